@@ -1,0 +1,1 @@
+"""Railbird: the rules, the log and the dashboard."""

@@ -1,0 +1,13 @@
+"""The one kind of error that players are meant to read."""
+
+QUOTE_LENGTH = 24
+
+
+class Refusal(ValueError):
+    """Something that cannot be done. The message is a whole sentence that names the cause."""
+
+
+def quoted(text: object) -> str:
+    """What somebody typed, cut short enough to sit inside a sentence."""
+    shown = "".join(c if c.isprintable() else " " for c in str(text)[: QUOTE_LENGTH + 1])
+    return f'"{shown[:QUOTE_LENGTH]}..."' if len(shown) > QUOTE_LENGTH else f'"{shown}"'

@@ -1,0 +1,14 @@
+"""Small pieces of English that the rules' sentences share."""
+
+from collections.abc import Iterable
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 card`, `2 cards`."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def listed(items: Iterable[str]) -> str:
+    """`Ann`, `Ann and Bo`, `Ann, Bo and Cy`."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
