@@ -1,0 +1,1 @@
+"""Labelled scenes of a card table, drawn from a seed."""

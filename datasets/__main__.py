@@ -1,0 +1,50 @@
+"""`python -m datasets FOLDER`: write labelled scenes for ultralytics."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from datasets.art import Art, MissingArtError, installed_art
+from datasets.scenes import HELD_OUT, Recipe, scene
+from datasets.yolo_format import write_description, write_split
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--count",
+    default=1000,
+    type=click.IntRange(1),
+    help="Scenes to train on; a fifth as many are held out.",
+)
+@click.option(
+    "--seed", default=0, type=click.IntRange(0, HELD_OUT // 2), help="The first scene's seed."
+)
+@click.option(
+    "--size", default=256, type=click.IntRange(128, 2048), help="A scene's side in pixels."
+)
+@click.option(
+    "--plain", is_flag=True, help="Draw from strokes and shapes alone, with no art packages."
+)
+def main(folder: Path, count: int, seed: int, size: int, plain: bool) -> None:
+    """Write labelled scenes in ultralytics' OBB format."""
+    try:
+        art = Art() if plain else installed_art()
+        for split, first, number in (
+            ("train", seed, count),
+            ("val", HELD_OUT + seed, max(1, count // 5)),
+        ):
+            with click.progressbar(
+                range(first, first + number), label=split, file=sys.stderr
+            ) as seeds:
+                write_split(
+                    folder, split, ((n, scene(art, n, Recipe(size=(size, size)))) for n in seeds)
+                )
+        click.echo(write_description(folder))
+    except (MissingArtError, OSError) as error:
+        raise click.ClickException(str(error)) from None
+
+
+if __name__ == "__main__":
+    main()

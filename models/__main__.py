@@ -1,0 +1,81 @@
+"""`python -m models`: retrain, export and validate the networks."""
+
+from pathlib import Path
+
+import click
+import cv2
+import torch
+
+from datasets.art import Art, MissingArtError, installed_art
+from models import detector, readers, validation
+
+NETWORKS = ("detector", *readers.COURSES)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_weights = click.option(
+    "--weights",
+    type=_FOLDER,
+    default=Path(__file__).with_name("weights"),
+    help="The weights' folder.",
+)
+_plain = click.option("--plain", is_flag=True, help="Use scenes drawn with no art packages.")
+
+
+def _art(plain: bool) -> Art:
+    try:
+        return Art() if plain else installed_art()
+    except MissingArtError as error:
+        raise click.ClickException(str(error)) from None
+
+
+@click.group()
+def main() -> None:
+    cv2.setNumThreads(1)  # scenes are small, and its threads would fight PyTorch's
+
+
+@main.command()
+@click.argument("networks", nargs=-1, type=click.Choice(NETWORKS))
+@click.option("--runs", type=_FOLDER, default="runs", help="Checkpoints, from which a run resumes.")
+@click.option("--steps", type=click.IntRange(1), help="In place of each network's own number.")
+@click.option("--threads", type=click.IntRange(1), help="By default, every core.")
+@_weights
+@_plain
+def train(
+    networks: tuple[str, ...],
+    runs: Path,
+    steps: int | None,
+    threads: int | None,
+    weights: Path,
+    plain: bool,
+) -> None:
+    """Train and export the named networks, or all of them."""
+    art = _art(plain)
+    torch.set_num_threads(threads or torch.get_num_threads())
+    for folder in (runs, weights):
+        folder.mkdir(parents=True, exist_ok=True)
+    for name in networks or NETWORKS:
+        if name == "detector":
+            detector.export(detector.train(art, runs, steps or detector.STEPS), weights)
+        else:
+            course = readers.COURSES[name]
+            readers.export(readers.train(art, runs, course, steps), course.spec, weights)
+
+
+@main.command()
+@click.option("--scenes", default=1500, type=click.IntRange(40), help="How many to measure on.")
+@_weights
+@_plain
+def validate(scenes: int, weights: Path, plain: bool) -> None:
+    """Print the model card's figures."""
+    art = _art(plain)
+    for measure, count in (
+        (validation.detector_recall, scenes),
+        (validation.ultralytics_map, scenes // 5),
+        (validation.reader_accuracy, scenes // 5),
+        (validation.smallest_card, scenes // 40),
+    ):
+        for line in measure(art, weights, count):
+            click.echo(line)
+
+
+if __name__ == "__main__":
+    main()

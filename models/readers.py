@@ -1,0 +1,157 @@
+"""The small networks that name what the detector finds: their shape, training and export."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from datasets import crops
+from datasets.art import Art
+from datasets.scenes import Recipe, Scene, scene
+from models.fitting import DEVICE, as_tensor, fit
+from vision.boxes import Cropper
+from vision.labels import FACE_READER, INDEX_READER, PIECE_READER, ReaderSpec
+
+BATCH, RATE = 96, 4e-3
+REMEMBERED = 30_000  # examples; each is cut afresh whenever it is drawn
+NO_ANSWER = -100  # what cross_entropy ignores
+
+
+@dataclass(frozen=True)
+class Course:
+    spec: ReaderSpec
+    examples: Callable[[Random, Scene], Iterator[crops.Example]]
+    recipe: Recipe
+    layers: tuple[tuple[int, int], ...]  # channels and stride of each convolution
+    steps: int
+    fresh: int  # new scenes a step
+
+
+COURSES = {
+    "index": Course(
+        INDEX_READER,
+        crops.index_examples,
+        Recipe(
+            size=(320, 320),
+            card_lengths=((95, 170), (130, 230), (150, 330)),
+            softness=1.0,
+            pictures=0.05,
+            backs=0.02,
+            board=0.25,
+            no_cards=0.02,
+            pieces=0.1,
+            arms=0.05,
+        ),
+        ((16, 1), (32, 2), (32, 1), (64, 2), (64, 1), (96, 2), (96, 1)),
+        steps=5000,
+        fresh=3,
+    ),
+    "face": Course(
+        FACE_READER,
+        crops.face_examples,
+        Recipe(
+            size=(320, 320),
+            card_lengths=((65, 110),),
+            softness=0.7,
+            jokers=0.12,
+            board=0.4,
+            no_cards=0.04,
+            pieces=0.25,
+            arms=0.05,
+        ),
+        ((24, 2), (32, 1), (48, 2), (48, 1), (96, 2), (96, 1), (96, 2)),
+        steps=1500,
+        fresh=3,
+    ),
+    "piece": Course(
+        PIECE_READER,
+        crops.piece_examples,
+        Recipe(
+            size=(192, 192),
+            card_lengths=((45, 70), (110, 200), (130, 240)),
+            no_cards=0.45,
+            pieces=1,
+            board=0.1,
+        ),
+        ((24, 2), (32, 1), (48, 2), (48, 1), (96, 2), (96, 1), (96, 2)),
+        steps=2000,
+        fresh=7,
+    ),
+}
+
+
+class Reader(nn.Module):
+    """Takes RGB crops from 0 to 1, and gives the logits of every head side by side."""
+
+    def __init__(self, course: Course) -> None:
+        super().__init__()
+        (width, height), before = course.spec.size, 3
+        layers: list[nn.Module] = []
+        for channels, stride in course.layers:
+            convolution = nn.Conv2d(before, channels, 3, stride, 1, bias=False)
+            layers += [convolution, nn.BatchNorm2d(channels), nn.ReLU(inplace=True)]
+            before, width, height = channels, -(-width // stride), -(-height // stride)
+        self.layers = nn.Sequential(
+            *layers,
+            nn.Flatten(),
+            nn.Linear(before * width * height, 128, bias=False),
+            nn.BatchNorm1d(128),
+            nn.ReLU(inplace=True),
+            nn.Linear(128, sum(map(len, course.spec.heads.values()))),
+        )
+
+    def forward(self, crops: Tensor) -> Tensor:
+        # A dim crop and a bright one should look the same.
+        centred = crops - crops.mean((1, 2, 3), keepdim=True)
+        spread = centred.square().mean((1, 2, 3), keepdim=True).sqrt()
+        logits: Tensor = self.layers(centred / (spread + 0.02))
+        return logits
+
+
+def train(art: Art, runs: Path, course: Course, steps: int | None = None) -> nn.Module:
+    torch.manual_seed(0)
+    spec = course.spec
+    model = Reader(course).to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    earlier: deque[tuple[Cropper, crops.Example]] = deque(maxlen=REMEMBERED)
+
+    def loss_at(step: int) -> Tensor:
+        rng = Random(step)
+        fresh: list[tuple[Cropper, crops.Example]] = []
+        for n in range(course.fresh):
+            shot = scene(art, step * course.fresh + n, course.recipe)
+            cropper = Cropper(shot.picture)
+            fresh += [(cropper, example) for example in course.examples(rng, shot)]
+        earlier.extend(fresh)
+        batch = (fresh + rng.choices(earlier, k=BATCH))[:BATCH]
+        pictures = np.stack([cropper.crop(each.jittered(rng), spec) for cropper, each in batch])
+        logits = model(as_tensor(pictures)).split([len(names) for names in spec.heads.values()], 1)
+        loss = torch.zeros((), device=DEVICE)
+        for said, (head, names) in zip(logits, spec.heads.items(), strict=True):
+            wanted = [
+                names.index(e.answers[head]) if head in e.answers else NO_ANSWER for _, e in batch
+            ]
+            truth = torch.tensor(wanted, device=DEVICE)
+            loss += nn.functional.cross_entropy(said, truth, reduction="sum", label_smoothing=0.005)
+        return loss / BATCH
+
+    return fit(model, loss_at, steps or course.steps, RATE, runs / f"{spec.name}.ckpt")
+
+
+def export(model: nn.Module, spec: ReaderSpec, weights: Path) -> None:
+    model = model.cpu().eval()
+    width, height = spec.size
+    torch.onnx.export(
+        model,
+        (torch.zeros(2, 3, height, width),),
+        weights / f"{spec.name}.onnx",
+        input_names=["crops"],
+        output_names=["logits"],
+        dynamic_axes={"crops": {0: "count"}, "logits": {0: "count"}},
+        opset_version=17,
+        dynamo=False,
+    )

@@ -1,0 +1,71 @@
+"""The scene generator, without the art packages."""
+
+import json
+from collections import Counter
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from datasets.__main__ import main
+from datasets.art import Art
+from datasets.faces import PIPS, StandardDeck
+from datasets.scenes import scene
+from datasets.still_life import StillLife
+from vision.labels import KINDS
+
+
+def test_a_seed_gives_the_same_scene_whatever_was_drawn_before():
+    first, art = scene(Art(), 7), Art()
+    for seed in Random(0).sample(range(96), 20):
+        scene(art, seed)
+    assert np.array_equal(scene(art, 7).picture, first.picture)
+    assert not np.array_equal(scene(art, 8).picture, first.picture)
+
+
+def test_scenes_hold_every_class():
+    art = Art()
+    kinds = Counter(label.kind for seed in range(60) for label in scene(art, seed).labels)
+    assert set(kinds) == set(KINDS)
+
+
+@pytest.mark.parametrize("rank", PIPS)
+def test_a_number_card_has_as_many_pips_as_its_rank(rank):
+    deck = StandardDeck(Art(), 0)
+    deck.pip_width = deck.pip_height = 16
+    face = deck.face(rank + "D")
+    ink = (face.sprite[..., 1] < 140).astype(np.uint8)
+    for index in face.indices:
+        corners = (index.corners * ink.shape[::-1]).round().astype(np.int32)
+        cv2.rectangle(ink, corners.min(0) - 2, corners.max(0) + 2, 0, -1)
+    assert cv2.connectedComponents(ink)[0] - 1 == int(rank)
+
+
+def test_only_what_shows_is_labelled():
+    table = StillLife((400, 400))
+    table.card("AS", 0, 0)
+    table.card("2S", 0, 0)
+    table.card("3S", 0.4, 0)
+    labels = table.stage.labels()
+    assert {label.name for label in labels} == {"2S", "3S"}
+    assert [round(label.visible, 1) for label in labels if label.kind == "card"] == [0.4, 1]
+
+
+def test_scenes_are_written_in_ultralytics_format(tmp_path):
+    assert CliRunner().invoke(main, [str(tmp_path), "--count", "5", "--plain"]).exit_code == 0
+    assert json.loads((tmp_path / "data.yaml").read_text())["names"] == list(KINDS)
+    assert [len(list(tmp_path.glob(f"images/{split}/*.png"))) for split in ("train", "val")] == [
+        5,
+        1,
+    ]
+    for seed in range(5):
+        rows = [
+            line.split()
+            for line in (tmp_path / f"labels/train/{seed}.txt").read_text().splitlines()
+        ]
+        assert [KINDS[int(row[0])] for row in rows] == [
+            label.kind for label in scene(Art(), seed).labels
+        ]
+        assert all(len(row) == 9 and 0 <= float(value) <= 1 for row in rows for value in row[1:])

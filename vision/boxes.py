@@ -1,0 +1,126 @@
+"""Turned rectangles, and upright crops of them."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vision.labels import ReaderSpec
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Box:
+    """A rectangle in pixels. At `angle` 0 its length runs down the picture; radians, clockwise."""
+
+    x: float
+    y: float
+    width: float
+    length: float
+    angle: float
+
+    @classmethod
+    def fit(cls, corners: Array) -> Self:
+        """The box nearest to a quadrilateral that is given clockwise from its top left."""
+        down = (corners[2] + corners[3] - corners[0] - corners[1]) / 2
+        across = (corners[1] + corners[2] - corners[0] - corners[3]) / 2
+        length = max(math.hypot(*down), 1e-6)
+        width = abs(across[0] * down[1] - across[1] * down[0]) / length
+        # Under perspective the sides lean; half of the lean counts as size.
+        width = (width + math.hypot(*across)) / 2
+        x, y = corners.mean(axis=0)
+        return cls(float(x), float(y), float(width), length, math.atan2(-down[0], down[1]))
+
+    @property
+    def center(self) -> Array:
+        return np.array([self.x, self.y])
+
+    @property
+    def axes(self) -> Array:
+        """Unit vectors to the box's own right and down, as rows."""
+        cos, sin = math.cos(self.angle), math.sin(self.angle)
+        return np.array([[cos, sin], [-sin, cos]])
+
+    @property
+    def corners(self) -> Array:
+        halves = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (self.width / 2, self.length / 2)
+        corners: Array = self.center + halves @ self.axes
+        return corners
+
+    @property
+    def area(self) -> float:
+        return self.width * self.length
+
+    def turned(self, by: float) -> Self:
+        return replace(self, angle=self.angle + by)
+
+    def scaled(self, by: float) -> Self:
+        """The same box in a picture that is `by` times as large."""
+        return type(self)(self.x * by, self.y * by, self.width * by, self.length * by, self.angle)
+
+    def lengthwise(self) -> Self:
+        """The same rectangle, with its longer side as its length."""
+        if self.width <= self.length:
+            return self
+        return type(self)(self.x, self.y, self.length, self.width, self.angle + math.pi / 2)
+
+    def locate(self, point: ArrayLike) -> Array:
+        """A point in the box's own axes, where its sides lie at -1 and 1."""
+        place: Array = (
+            self.axes @ (np.asarray(point) - self.center) / (self.width / 2, self.length / 2)
+        )
+        return place
+
+    def holds(self, point: ArrayLike, slack: float = 0.0) -> bool:
+        return bool(np.abs(self.locate(point)).max() <= 1 + slack)
+
+    def shared_area(self, other: "Box") -> float:
+        reach = (math.hypot(self.width, self.length) + math.hypot(other.width, other.length)) / 2
+        if math.hypot(self.x - other.x, self.y - other.y) >= reach:
+            return 0.0
+        mine, theirs = self.corners.astype(np.float32), other.corners.astype(np.float32)
+        return float(cv2.intersectConvexConvex(mine, theirs)[0])
+
+    def overlap(self, other: "Box") -> float:
+        """Intersection over union."""
+        shared = self.shared_area(other)
+        return shared / max(self.area + other.area - shared, 1e-6)
+
+
+class Cropper:
+    """Cuts upright crops from one picture, through halved copies so that fine print is smoothed."""
+
+    def __init__(self, picture: Array) -> None:
+        self.picture = picture
+        self._halvings = [picture]
+
+    def _halved(self, times: int) -> Array:
+        while len(self._halvings) <= times:
+            self._halvings.append(cv2.pyrDown(self._halvings[-1]))
+        return self._halvings[times]
+
+    def resized(self, scale: float) -> Array:
+        size = [max(1, round(side * scale)) for side in self.picture.shape[1::-1]]
+        source = self._halved(max(0, math.floor(-math.log2(scale)) - 1))
+        return cv2.resize(
+            source, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+        )
+
+    def crop(self, box: Box, spec: ReaderSpec) -> Array:
+        width, height = spec.size
+        step = box.length * spec.margin / height
+        level = max(0, math.floor(math.log2(max(step, 1e-6)) + 0.35))
+        linear = box.axes.T * step / 2**level
+        origin = (box.center - 0.5) / 2**level - linear @ ((width - 1) / 2, (height - 1) / 2)
+        return cv2.warpAffine(
+            self._halved(level),
+            np.column_stack([linear, origin]),
+            spec.size,
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_CONSTANT,
+            borderValue=(114, 114, 114),
+        )

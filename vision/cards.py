@@ -1,0 +1,201 @@
+"""Puts indices and outlines together into physical cards, and names each."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from vision import corners
+from vision.boxes import Array, Box, Cropper
+from vision.detector import grouped
+from vision.indices import Index, face_chances
+from vision.labels import BACK, FACE_READER, FACES, UNKNOWN
+from vision.networks import Reader
+from vision.survey import Survey
+
+WHOLE_ASPECT, WHOLE_LENGTH = 2.1, 0.62  # a whole card is stouter than this, and longer, in cards
+LONE_INDEX, HELD_INDEX = 0.75, 0.3  # the presence needed without, and with, more to go on
+LONE_OUTLINE, LONE_STRIP = 0.45, 0.55  # the score needed by an outline without an index
+INDEX_SIZES = (0.6, 1.6)  # against the picture's usual index
+FACE_WEIGHT, FACE_DOUBT = 0.5, 0.05  # the middle of a card is weaker evidence than its corners
+SECOND_COPY = 0.02  # a deck holds each card once, so a twin is mostly a misread
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The uncovered part of a card."""
+
+    box: Box
+    score: float
+    back: bool
+    kinds: dict[str, float] | None  # what the face reader makes of a whole one
+    names: Array | None
+
+    def chance(self, kind: str) -> float:
+        return self.kinds[kind] if self.kinds else 0.0
+
+
+@dataclass
+class Card:
+    indices: list[Index]
+    outline: Outline | None = None
+    names: dict[str, float] = field(default_factory=dict)
+
+    def extent(self, card_length: float) -> Box:
+        """Where all of it lies, as far as can be told."""
+        if self.outline and (self.outline.kinds or not self.indices):
+            return self.outline.box
+        return corners.whole_card(self.indices[0], card_length)
+
+    def visible(self) -> Box:
+        if self.outline:
+            return self.outline.box
+        box = self.indices[0].box
+        return Box(box.x, box.y, box.width * 1.5, box.length * 1.3, box.angle)
+
+
+def read_outlines(reader: Reader, cropper: Cropper, survey: Survey, length: float) -> list[Outline]:
+    outlines = []
+    for group in grouped(survey.all("card", "back")):
+        box, back = group[0].box, group[0].kind == "back"
+        score = (group[0].score + min(1, sum(f.score for f in group) / survey.chances("card"))) / 2
+        if box.length > WHOLE_ASPECT * box.width or box.length < WHOLE_LENGTH * length:
+            outlines.append(Outline(box, score, back, None, None))
+            continue
+        crop = cropper.crop(box, FACE_READER)
+        one, other = reader.read([crop, crop[::-1, ::-1]])
+        kind, rank, suit = ((one[head] + other[head]) / 2 for head in FACE_READER.heads)
+        kinds = dict(zip(FACE_READER.heads["kind"], kind.tolist(), strict=True))
+        names = face_chances(rank * kinds["standard"], suit, kinds["joker"])
+        outlines.append(Outline(box, score, back, kinds, names))
+    return outlines
+
+
+def _seat(index: Index, outline: Outline) -> float:
+    """From 1 for an index in the outline's own corner, pointing inwards, down to 0."""
+    box = outline.box
+    if outline.back or not box.holds(index.box.center, 0.25 * index.box.length / (box.width / 2)):
+        return 0.0
+    if not index.has_direction:
+        return 0.5 * float(np.abs(box.locate(index.box.center)).min() > 0.4)
+    inwards, down = index.box.axes @ (box.center - index.box.center) / index.box.length
+    inwards *= 1 if index.left > 0.5 else -1
+    square = math.cos(2 * (index.box.angle - box.angle)) ** 2
+    if outline.kinds:
+        return float(min(inwards, down) > 0.3) * (0.4 + 0.6 * square)
+    return float(min(inwards, down) > -0.2) * (0.1 + 0.7 * square)
+
+
+def _claim(cards: list[Card], outlines: list[Outline]) -> None:
+    """Give each card the outline that its indices sit in."""
+    fit = np.zeros((len(cards), len(outlines)))
+    for row, card in enumerate(cards):
+        for column, outline in enumerate(outlines):
+            if math.dist(outline.box.center, card.indices[0].box.center) < 2 * outline.box.length:
+                fit[row, column] = outline.score * sum(
+                    _seat(i, outline) * i.presence for i in card.indices
+                )
+    for row, column in zip(*linear_sum_assignment(fit, maximize=True), strict=True):
+        if fit[row, column] > 0:
+            cards[row].outline = outlines[column]
+
+
+def _absorb_strays(cards: list[Card], length: float) -> list[Card]:
+    """A lone index on a card that lies whole in sight is that card's: misread, or a pip."""
+    kept = []
+    for card in cards:
+        lone = card.indices[0]
+        hosts = (
+            host
+            for host in cards
+            if host is not card and host.outline and host.outline.chance("nothing") < 0.5
+            if host.outline.kinds and host.outline.box.holds(lone.box.center)
+        )
+        host = next(hosts, None) if len(card.indices) == 1 and not card.outline else None
+        if host and host.outline and len(host.indices) < 4:
+            fits = max(corners.misfit(lone, index, length) for index in host.indices) < 2.5
+            if fits and _seat(lone, host.outline) > 0.5:
+                host.indices.append(lone)
+                continue
+        kept.append(card)
+    return kept
+
+
+def _believable(card: Card, usual_index: float) -> bool:
+    presence = 1 - math.prod(1 - index.presence for index in card.indices)
+    outline, first = card.outline, card.indices[0]
+    if (
+        outline
+        and outline.chance("picture") + outline.chance("back") > 0.9
+        and len(card.indices) < 2
+    ):
+        return False
+    if len(card.indices) > 1 or (outline and outline.score > LONE_OUTLINE):
+        return presence > HELD_INDEX
+    sized = (
+        INDEX_SIZES[0] < first.box.length / usual_index < INDEX_SIZES[1] or first.names[-1] > 0.5
+    )
+    return sized and presence > LONE_INDEX
+
+
+def _is_card(outline: Outline, cards: list[Card]) -> bool:
+    """Whether an outline with no index in it is one more card."""
+    box = outline.box
+    shared = sum(box.shared_area(card.visible()) for card in cards)
+    if outline.kinds is None:
+        return outline.score > LONE_STRIP and shared < 0.5 * box.area
+    return (
+        outline.score > LONE_OUTLINE and outline.chance("nothing") < 0.5 and shared < 0.6 * box.area
+    )
+
+
+def _evidence(card: Card) -> Array:
+    """The log of each face's chance."""
+    logs = [np.log(index.names + 1e-5) * min(1, index.presence + 0.2) for index in card.indices]
+    # Two corners are printed alike and lit alike, so they are less than two witnesses.
+    total: Array = np.sum(logs, axis=0) / math.sqrt(len(logs))
+    if card.outline and card.outline.names is not None:
+        total += FACE_WEIGHT * np.log(card.outline.names + FACE_DOUBT)
+    return total - np.logaddexp.reduce(total)
+
+
+def _likeliest(chances: Array) -> dict[str, float]:
+    order = np.argsort(-chances)[:4]
+    return {FACES[n]: round(float(chances[n]), 3) for n in order if chances[n] >= 0.005}
+
+
+def _name_by_indices(cards: list[Card]) -> None:
+    """Name them all together: a card that is plainly elsewhere is unlikely to be here too."""
+    evidence = np.array([_evidence(card) for card in cards]).reshape(len(cards), len(FACES))
+    own = np.full((len(cards), len(cards)), -1e3)
+    np.fill_diagonal(own, evidence.max(1, initial=-1e3) + math.log(SECOND_COPY))
+    table = np.hstack([evidence, evidence[:, -1:], own])  # a deck has two jokers
+    _, columns = linear_sum_assignment(table, maximize=True)
+    for card, logs, column in zip(cards, evidence, columns, strict=True):
+        chances = np.exp(logs)
+        chances[[c for c in columns if c != column and c < len(FACES) - 1]] *= SECOND_COPY
+        card.names = _likeliest(chances / chances.sum())
+
+
+def _name_by_face(outline: Outline) -> dict[str, float]:
+    if outline.chance("back") > 0.5 or (outline.back and outline.kinds is None):
+        return {BACK: round(outline.chance("back") or outline.score, 3)}
+    if outline.names is None or outline.chance("picture") > 0.5:
+        return {UNKNOWN: round(outline.chance("picture") or outline.score, 3)}
+    # Pips alone are a hint; a joker may have nothing else.
+    return _likeliest(np.append(outline.names[:-1] * FACE_WEIGHT, outline.names[-1]))
+
+
+def assemble(indices: list[Index], outlines: list[Outline], length: float) -> list[Card]:
+    cards = [Card(group) for group in corners.gather(indices, length)]
+    _claim(cards, outlines)
+    cards = _absorb_strays(cards, length)
+    sure = [index.box.length for index in indices if index.presence > LONE_INDEX]
+    cards = [card for card in cards if _believable(card, float(np.median(sure or [length / 5])))]
+    _name_by_indices(cards)
+    taken = {id(card.outline) for card in cards}
+    for outline in sorted(outlines, key=lambda outline: -outline.score):
+        if id(outline) not in taken and _is_card(outline, cards):
+            cards.append(Card([], outline, _name_by_face(outline)))
+    return cards

@@ -1,0 +1,79 @@
+"""Reads the corner indices that the detector found."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.boxes import Array, Box, Cropper
+from vision.detector import Detection, grouped
+from vision.labels import INDEX_READER
+from vision.networks import Answers, Reader
+
+SAME_INDEX = 0.3  # overlap
+SQUARISH = 1.35  # length over width: a joker's star, which has no way up
+PLAIN = 0.5  # the least chance of being an upright index
+MIRROR_LEAD = 1.25  # how much better a mirrored picture must read
+
+
+@dataclass(frozen=True)
+class Index:
+    box: Box  # upright
+    names: Array  # the chance of each of FACES
+    left: float  # the chance that it is a top left corner, not a top right one
+    presence: float  # the chance that it is an index at all
+
+    @property
+    def has_direction(self) -> bool:
+        return self.box.length > SQUARISH * self.box.width or self.names[-1] < 0.5
+
+
+def face_chances(rank: Array, suit: Array, joker: float) -> Array:
+    return np.append(np.outer(rank, suit).ravel(), joker)
+
+
+def _upright(answers: Answers) -> float:
+    return float(answers["pose"][0])
+
+
+def _clearness(answers: Answers) -> float:
+    return _upright(answers) * float(answers["rank"].max()) ** 2
+
+
+def _both_ways(cropper: Cropper, boxes: list[Box]) -> list[Array]:
+    crops = [cropper.crop(box, INDEX_READER) for box in boxes]
+    return [turned for crop in crops for turned in (crop, crop[::-1, ::-1])]
+
+
+def read_indices(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[Index]:
+    """Each index once, from all the looks that found it."""
+    indices = []
+    for group in grouped(found, SAME_INDEX):
+        boxes = [detection.box for detection in group]
+        ways = [way for box in boxes for way in (box, box.turned(math.pi))]
+        readings = list(zip(ways, reader.read(_both_ways(cropper, boxes)), strict=True))
+        best, answers = max(readings, key=lambda reading: _clearness(reading[1]))
+        if _upright(answers) < PLAIN:
+            continue
+        agreeing = [a for way, a in readings if math.cos(way.angle - best.angle) > 0.5]
+        weights = np.array([_upright(a) for a in agreeing])
+        rank, suit, corner = (
+            np.average([a[head] for a in agreeing], axis=0, weights=weights)
+            for head in ("rank", "suit", "corner")
+        )
+        seen = 1 - math.prod(1 - detection.score for detection in group)
+        presence = seen * float(np.average(weights, weights=weights))
+        indices.append(
+            Index(best, face_chances(rank[:-1], suit, rank[-1]), float(corner[0]), presence)
+        )
+    return indices
+
+
+def looks_mirrored(reader: Reader, cropper: Cropper, found: list[Detection]) -> bool:
+    """Some cameras show a mirror image, where a 2 passes for a 5."""
+    crops = _both_ways(cropper, [group[0].box for group in grouped(found, SAME_INDEX)[:24]])
+
+    def clearness(some: list[Array]) -> float:
+        return sum(map(_clearness, reader.read(some)))
+
+    return clearness([crop[:, ::-1] for crop in crops]) > MIRROR_LEAD * clearness(crops) + 0.5

@@ -1,0 +1,93 @@
+"""What was seen on the table at one moment, as plain data. Places are in the picture's pixels."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, Self
+
+from vision.labels import UNKNOWN
+
+VERSION = 1
+SURE = 0.6  # a less likely name is not given
+
+Point = tuple[float, float]
+Outline = tuple[Point, ...]
+Edge = Literal["top", "right", "bottom", "left"]
+
+
+@dataclass(frozen=True)
+class Thing:
+    """One physical card, marker or die. A card's outline is that of its uncovered part."""
+
+    kind: Literal["card", "marker", "die"]
+    outline: Outline
+    names: dict[str, float]  # likeliest first: a card, a colour, or a number of pips
+    extent: Outline  # all of it, covered or not; a card's first side is a short one
+    covered_by: tuple[int, ...] = ()  # places in `Observation.things`
+    under_arm: bool = False
+
+    @property
+    def confidence(self) -> float:
+        """How likely the first of its names is."""
+        return next(iter(self.names.values()), 0.0)
+
+    @property
+    def name(self) -> str:
+        return next(iter(self.names)) if self.confidence >= SURE else UNKNOWN
+
+    @property
+    def center(self) -> Point:
+        xs, ys = zip(*self.outline, strict=True)
+        return sum(xs) / len(xs), sum(ys) / len(ys)
+
+
+@dataclass(frozen=True)
+class Arm:
+    hand: Outline
+    edge: Edge  # of the picture, that it came from
+
+
+@dataclass(frozen=True)
+class Observation:
+    time: float  # seconds, on the source's own clock
+    size: tuple[int, int]
+    card_length: float | None  # None when no card is in sight
+    things: tuple[Thing, ...] = ()
+    arms: tuple[Arm, ...] = ()
+    hidden: tuple[Outline, ...] = ()  # what lies there is unknown, not gone
+    moving: tuple[Outline, ...] = ()
+    mirrored: bool = False
+
+    def all(self, kind: str) -> list[Thing]:
+        return [thing for thing in self.things if thing.kind == kind]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"version": VERSION, **asdict(self)}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        if data["version"] > VERSION:
+            raise ValueError("This observation was saved by a newer Railbird.")
+        things = (
+            Thing(
+                t["kind"],
+                _outline(t["outline"]),
+                t["names"],
+                _outline(t["extent"]),
+                tuple(t["covered_by"]),
+                t["under_arm"],
+            )
+            for t in data["things"]
+        )
+        return cls(
+            data["time"],
+            (data["size"][0], data["size"][1]),
+            data["card_length"],
+            tuple(things),
+            tuple(Arm(_outline(arm["hand"]), arm["edge"]) for arm in data["arms"]),
+            tuple(map(_outline, data["hidden"])),
+            tuple(map(_outline, data["moving"])),
+            data["mirrored"],
+        )
+
+
+def _outline(points: list[list[float]]) -> Outline:
+    return tuple((x, y) for x, y in points)

@@ -1,0 +1,65 @@
+"""Opens a webcam at its best size, and says why when it cannot."""
+
+import os
+import sys
+import time
+from collections.abc import Generator
+from pathlib import Path
+
+import cv2
+
+from vision.errors import VisionError
+from vision.video import Frame
+
+WANTED_SIZE = (1920, 1080)
+DEVICES = Path("/dev")
+BACKENDS = {
+    "win32": (cv2.CAP_MSMF, cv2.CAP_DSHOW),
+    "darwin": (cv2.CAP_AVFOUNDATION,),
+    "linux": (cv2.CAP_V4L2,),
+}
+
+
+def _why_closed(number: int, answered: bool, platform: str = sys.platform) -> str:
+    busy = f"Camera {number} is busy: close the other program that is using it."
+    if answered:
+        return busy
+    missing = f"There is no camera {number}: plug one in, or choose another with --source"
+    if platform == "darwin":
+        return f"{missing}; macOS may also need to allow it, under Privacy & Security, Camera."
+    if platform != "linux":
+        return f"{missing}; if it is there, another program has it or the privacy settings bar it."
+    device = DEVICES / f"video{number}"
+    if not device.exists():
+        return f"{missing}."
+    if not os.access(device, os.R_OK | os.W_OK):
+        return f"Camera {number} may not be used by this account: add it to the video group."
+    return busy
+
+
+def open_webcam(number: int) -> cv2.VideoCapture:
+    """On macOS, call this on the main thread first: only there can permission be asked."""
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    answered = False
+    for backend in BACKENDS.get(sys.platform, (cv2.CAP_ANY,)):
+        capture = cv2.VideoCapture(number, backend)
+        if capture.isOpened():
+            answered = True
+            # Uncompressed 1080p crawls over USB 2.
+            capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+            capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
+            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
+            if capture.read()[0]:
+                return capture
+        capture.release()
+    raise VisionError(_why_closed(number, answered))
+
+
+def webcam_frames(number: int, capture: cv2.VideoCapture) -> Generator[Frame, None, None]:
+    start = time.monotonic()
+    try:
+        while (grabbed := capture.read())[0]:
+            yield Frame(grabbed[1], time.monotonic() - start)
+    finally:
+        capture.release()
+    raise VisionError(f"Camera {number} has stopped sending pictures: check its cable.")
