@@ -1,5 +1,8 @@
 """The one kind of error that players are meant to read."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 QUOTE_LENGTH = 24
 
 
@@ -11,3 +14,12 @@ def quoted(text: object) -> str:
     """What somebody typed, cut short enough to sit inside a sentence."""
     shown = "".join(c if c.isprintable() else " " for c in str(text)[: QUOTE_LENGTH + 1])
     return f'"{shown[:QUOTE_LENGTH]}..."' if len(shown) > QUOTE_LENGTH else f'"{shown}"'
+
+
+@contextmanager
+def on_line(number: int) -> Iterator[None]:
+    """Make any refusal inside name the line of the file that caused it."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"Line {number}: {refusal}") from None

@@ -8,7 +8,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def listed(items: Iterable[str]) -> str:
+def listed(items: Iterable[str], joiner: str = "and") -> str:
     """`Ann`, `Ann and Bo`, `Ann, Bo and Cy`."""
     *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {joiner} {last}" if others else last

@@ -1,0 +1,118 @@
+"""What the two games have in common: judged plays, rounds with scores, and a winner."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from companion.rules.entries import Step
+from companion.rules.errors import Refusal
+from companion.rules.fouls import Flag
+from companion.rules.matchup import Hand
+from companion.rules.plays import Play
+from companion.rules.setup import Setup
+from companion.rules.values import Span
+
+
+@dataclass(frozen=True)
+class Judged:
+    """What a play is and would do. Judging changes nothing; calling `effect` does.
+
+    `brief` is what may be said of it while hands are concealed, if `text` says too much.
+    """
+
+    text: str
+    effect: Callable[[], None]
+    flag: Flag | None = None
+    facts: dict[str, object] = field(default_factory=dict)
+    brief: str | None = None
+    void: bool = False  # it counts only if the table says that it does
+
+
+@dataclass(frozen=True)
+class Result:
+    """A round's scores, so far or in the end. `scores` are the likeliest within `ranges`."""
+
+    over: bool
+    scores: tuple[int, ...]
+    ranges: tuple[Span, ...]
+    sure: bool = True
+    headline: str = ""
+    working: tuple[str, ...] = ()
+    ender: int | None = None  # who went out, knocked or won
+    outcome: str | None = None
+    hands: tuple[Hand | None, ...] = ()
+    turns: int | None = None
+
+
+class Match(ABC):
+    """Rounds played towards a goal. Rummy Rumble's players call a round a game."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.seats = setup.seats
+        self.goal = setup.goal
+        self.earlier: list[Result] = []
+        self.stopped = False
+
+    @abstractmethod
+    def judge(self, step: Step) -> Judged:
+        """Say what a play is, or raise `Refusal` if it does not fit the game as it stands."""
+
+    @abstractmethod
+    def fair(self, play: Play) -> Play:
+        """The nearest legal play, for when the table says that a foul did not happen."""
+
+    @abstractmethod
+    def latest(self) -> Result | None:
+        """The round being played or just ended."""
+
+    def note_foul(self, player: int) -> None:  # noqa: B027
+        """A foul has been called on `player` in the latest round."""
+
+    def note_doubt(self) -> None:  # noqa: B027
+        """A question about the latest round is still open."""
+
+    @property
+    @abstractmethod
+    def round_number(self) -> int:
+        """From 1; 0 before anything is dealt."""
+
+    def results(self) -> list[Result]:
+        latest = self.latest()
+        return [*self.earlier, latest] if latest else list(self.earlier)
+
+    def scores(self) -> list[int]:
+        """The likeliest running totals over the rounds that have ended."""
+        ended = [result.scores for result in self.results() if result.over]
+        return [sum(each[seat] for each in ended) for seat in self.seats]
+
+    def totals(self) -> list[Span]:
+        """What those totals can be."""
+        ended = [result.ranges for result in self.results() if result.over]
+        return [
+            Span(sum(each[seat].least for each in ended), sum(each[seat].most for each in ended))
+            for seat in self.seats
+        ]
+
+    def leaders(self) -> list[int]:
+        """Everybody who may have the highest total."""
+        totals = self.totals()
+        best = max(total.least for total in totals)
+        return [seat for seat in self.seats if totals[seat].most >= best]
+
+    def winners(self) -> list[int]:
+        """The highest at or past the goal; a tie plays on. Nobody wins on a doubtful round."""
+        if self.stopped:
+            return self.leaders()
+        latest = self.latest()
+        if self.goal is None or not (latest and latest.over and latest.sure):
+            return []
+        leaders = self.leaders()
+        reached = len(leaders) == 1 and self.totals()[leaders[0]].least >= self.goal
+        return leaders if reached else []
+
+    def stop(self) -> None:
+        self.stopped = True
+
+    def verify_playing(self) -> None:
+        if self.winners():
+            raise Refusal("The match is over. Start a new one, or undo its last play.")
