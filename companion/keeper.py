@@ -1,0 +1,156 @@
+"""The one loop that writes the log. Taps and the camera queue up to it; it tells the screens."""
+
+import json
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+from companion.feed import Feed
+from companion.history import fewest_turns, summarise
+from companion.rules.entries import Entry
+from companion.rules.errors import Refusal
+from companion.rules.game import Game
+from companion.rules.setup import read_setup
+from companion.store.boards import Boards
+from companion.store.log import Log
+from companion.taps import Stale, Tap
+from companion.view import NO_GAME, Json, public_record, public_view
+
+_Answer = TypeVar("_Answer")
+
+
+class _Sitting:
+    """The game on the table. Its clock carries on from where its log stops."""
+
+    def __init__(self, number: int, game: Game) -> None:
+        self.number = number
+        self.game = game
+        self._zero = time.monotonic() - max((entry.t for entry in game.entries), default=0.0)
+
+    def now(self) -> float:
+        return time.monotonic() - self._zero
+
+
+class Scorekeeper:
+    """Safe to call from any thread. Nothing is shown before it is on disk."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.feed = Feed()
+        self._log = Log(home)
+        self._loop = ThreadPoolExecutor(1, thread_name_prefix="scorekeeper")
+        number = self._log.current()
+        self._sitting = None if number is None else _Sitting(number, self._log.load(number))
+        self._publish()
+
+    def close(self) -> None:
+        self.feed.close()
+        self._loop.shutdown()
+        self._log.close()
+
+    def state(self) -> Json:
+        return self._queue(lambda: self._view(recent=False))
+
+    def past_game(self, number: int) -> Json:
+        return self._queue(lambda: self._show(number, self._game(number)))
+
+    def record(self, number: int) -> str:
+        return self._queue(lambda: public_record(self._game(number)))
+
+    def history(self) -> list[Json]:
+        return self._queue(self._log.summaries)
+
+    def start(self, tap: Tap) -> Json:
+        """Start the game in the tap's `setup`; without one, the same as last time."""
+
+        def start() -> None:
+            given = tap.body.get("setup")
+            if isinstance(given, dict) and given.get("game") == "rumble":
+                board = given.get("board")
+                if isinstance(board, str | None):
+                    given = given | {"board": Boards(self.home).named(board)}
+            setup = self._table().game.setup if given is None else read_setup(given)
+            self._sitting = _Sitting(self._log.start(setup, tap.token), Game(setup))
+
+        return self._once(tap, start)
+
+    def resume(self, tap: Tap, number: int) -> Json:
+        """Put an earlier game back on the table."""
+
+        def resume() -> None:
+            game = self._game(number)
+            self._log.resume(number, tap.token)
+            self._sitting = _Sitting(number, game)
+
+        return self._once(tap, resume)
+
+    def tap(self, tap: Tap) -> Json:
+        def enter() -> None:
+            sitting = self._table()
+            self._write(sitting, tap.entry(sitting.game, sitting.now()), tap.token)
+
+        return self._once(tap, enter)
+
+    def enter(self, propose: Callable[[Game, float], Iterable[Entry]]) -> None:
+        """Write the entries that `propose` makes from the game and its time, as a referee does."""
+
+        def enter() -> None:
+            sitting = self._table()
+            try:
+                for entry in propose(sitting.game, sitting.now()):
+                    self._write(sitting, entry, None)
+            finally:
+                self._publish()
+
+        self._queue(enter)
+
+    def _queue(self, job: Callable[[], _Answer]) -> _Answer:
+        return self._loop.submit(job).result()
+
+    def _once(self, tap: Tap, change: Callable[[], None]) -> Json:
+        """Make a change, unless this very tap has made it already."""
+
+        def job() -> Json:
+            if not self._log.has_tap(tap.token):
+                if tap.game != (self._sitting and self._sitting.number):
+                    raise Stale
+                change()
+            return self._publish()
+
+        return self._queue(job)
+
+    def _table(self) -> _Sitting:
+        if not self._sitting:
+            raise Refusal("No game has been started yet.")
+        return self._sitting
+
+    def _game(self, number: int) -> Game:
+        if self._sitting and self._sitting.number == number:
+            return self._sitting.game
+        return self._log.load(number)
+
+    def _write(self, sitting: _Sitting, entry: Entry, token: str | None) -> None:
+        sitting.game.add(entry)
+        try:
+            self._log.append(sitting.number, entry, summarise(sitting.game), token)
+        except BaseException:
+            sitting.game.forget_last()
+            raise
+
+    def _view(self, recent: bool) -> Json:
+        if not self._sitting:
+            return NO_GAME
+        return self._show(self._sitting.number, self._sitting.game, recent)
+
+    def _show(self, number: int, game: Game, recent: bool = False) -> Json:
+        view = public_view(number, game, recent)
+        if game.setup.variation == "solitaire":
+            view["best"] = fewest_turns(self._log.summaries(), game.setup.players[0])
+        return view
+
+    def _publish(self) -> Json:
+        view = self._view(recent=True)
+        self.feed.publish(json.dumps(view))
+        return view

@@ -1,0 +1,43 @@
+"""What a shared screen must not show while Rummy Rumble hands are concealed."""
+
+from companion.rules.fouls import MISFIT
+from companion.rules.game import Event, Game
+from companion.rules.plays import OpenRecord
+from companion.rules.rumble import Rumble
+
+_ENDINGS = ("show", "hands", "draw", "finish")
+
+
+class Secrecy:
+    """`hidden` holds the events that may be told only in brief, and cannot be changed."""
+
+    def __init__(self, game: Game) -> None:
+        self.hidden: set[int] = set()
+        self.concealed = False
+        self.opened = False
+        match = game.match
+        if not isinstance(match, Rumble) or match.setup.face_up:
+            return
+        running = None if match.stopped else match.running
+        live = _live_events(game, bool(running))
+        # Closing the record again, by an undo, must not hide that somebody looked.
+        since = min((event.id for event in live), default=game.next_id)
+        self.opened = any(isinstance(e.play, OpenRecord) and e.id >= since for e in game.entries)
+        if any(event.kind == OpenRecord.kind for event in live):
+            return
+        fitting = [event for event in live if event.topic != MISFIT]
+        moves = [event.id for event in fitting if event.kind == "move"]
+        shows = [event.id for event in fitting if event.kind == "show"]
+        # The last move, and a hand that has just been refused, are still fresh on the table.
+        fresh = moves[-1:] + (shows[-1:] if running and running.refusal else [])
+        secret = (e for e in live if e.brief or (e.kind == "deal" and moves))
+        self.hidden = {event.id for event in secret} - set(fresh)
+        self.concealed = bool(running or self.hidden)
+
+
+def _live_events(game: Game, running: bool) -> list[Event]:
+    """The events of the game being played, or any strays after the last one ended."""
+    if running:
+        return [event for event in game.events if event.round == game.match.round_number]
+    ends = (at for at, event in enumerate(game.events) if event.kind in _ENDINGS and event.counts)
+    return game.events[max(ends, default=-1) + 1 :]

@@ -1,0 +1,1 @@
+"""What Railbird keeps on disk."""

@@ -1,0 +1,33 @@
+"""The boards to choose from: those that ship, and any in the data folder's `boards`."""
+
+from pathlib import Path
+
+from companion.rules.board import Board, parse_board
+from companion.rules.errors import Refusal
+from companion.rules.values import plain, read_choice
+from companion.store.home import read_text_file
+
+SHIPPED = Path(__file__).with_name("board_files")
+
+
+class Boards:
+    """A board file with a mistake is left out, and `problems` says why."""
+
+    def __init__(self, home: Path) -> None:
+        self.all: list[Board] = []
+        self.problems: list[str] = []
+        for path in (*sorted(SHIPPED.glob("*.txt")), *sorted(home.glob("boards/[!.]*"))):
+            try:
+                self._add(parse_board(read_text_file(path)))
+            except Refusal as refusal:
+                self.problems.append(f"{path.name}: {refusal}")
+
+    def _add(self, board: Board) -> None:
+        if any(plain(board.name) == plain(other.name) for other in self.all):
+            raise Refusal(f"Another board is already called {board.name}: change its name line.")
+        self.all.append(board)
+
+    def named(self, name: str | None) -> Board:
+        """With no name, the default board."""
+        names = [board.name for board in self.all]
+        return self.all[0 if name is None else names.index(read_choice(name, "The board", names))]

@@ -1,0 +1,23 @@
+"""The data folder, and reading people's own files."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from companion.rules.errors import Refusal
+from companion.rules.values import MAX_FILE_BYTES, decode
+
+
+def home() -> Path:
+    """`RAILBIRD_HOME`, or else the user's data folder. It may not exist yet."""
+    chosen = os.environ.get("RAILBIRD_HOME")
+    return Path(chosen).expanduser() if chosen else user_data_path("railbird", appauthor=False)
+
+
+def read_text_file(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise Refusal(f"{path} cannot be read: {error.strerror}.") from None

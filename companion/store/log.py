@@ -1,0 +1,174 @@
+"""Every game ever played, in SQLite. Rows are only added, and are on disk when a call returns."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from companion.rules.codec import read_play, write_play
+from companion.rules.entries import Entry, Source
+from companion.rules.errors import Refusal
+from companion.rules.game import Game
+from companion.rules.setup import Setup, read_setup, write_setup
+
+LOG_FORMAT = 1
+LOG_NAME = "games.sqlite3"
+LOCK_WAIT_SECONDS = 1.0  # long enough for a Railbird that is just closing
+
+_APPEND_ONLY = "".join(
+    f"CREATE TRIGGER {table}_no_{change} BEFORE {change} ON {table} "
+    "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;"
+    for table in ("games", "entries", "sittings")
+    for change in ("update", "delete")
+)
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE games (id INTEGER PRIMARY KEY, started REAL NOT NULL, setup TEXT NOT NULL);
+CREATE TABLE entries (
+    game INTEGER NOT NULL REFERENCES games,
+    id INTEGER NOT NULL,
+    t REAL NOT NULL,
+    play TEXT NOT NULL,
+    source TEXT NOT NULL,
+    confidence REAL NOT NULL,
+    place TEXT NOT NULL,
+    supersedes TEXT NOT NULL,
+    before INTEGER,
+    tap TEXT UNIQUE,
+    PRIMARY KEY (game, id)
+);
+-- Each time that a game is started or picked up again. The last is the one on the table.
+CREATE TABLE sittings (
+    id INTEGER PRIMARY KEY, game INTEGER NOT NULL REFERENCES games, tap TEXT UNIQUE
+);
+-- Worked out from the entries, so that a long history need not be replayed to be listed.
+CREATE TABLE summaries (game INTEGER PRIMARY KEY REFERENCES games, summary TEXT NOT NULL);
+{_APPEND_ONLY}
+PRAGMA user_version = {LOG_FORMAT};
+COMMIT;
+"""
+
+
+class LogError(Refusal):
+    """The log cannot be opened, read or written."""
+
+
+class NoSuchGame(Refusal):
+    """The log has no game with that number."""
+
+
+class Log:
+    """Holds the database to itself while open. Use it from one thread at a time."""
+
+    def __init__(self, home: Path) -> None:
+        self.path = home / LOG_NAME
+        with self._explained():
+            home.mkdir(parents=True, exist_ok=True)
+            self._db = sqlite3.connect(self.path, LOCK_WAIT_SECONDS, check_same_thread=False)
+            try:
+                self._prepare()
+            except BaseException:
+                self._db.close()
+                raise
+
+    def _prepare(self) -> None:
+        self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        if version > LOG_FORMAT:
+            raise LogError(f"{self.path} is in format {version}, which needs a newer Railbird.")
+        self._db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
+            "PRAGMA foreign_keys = ON; BEGIN EXCLUSIVE; COMMIT;"
+        )
+        if version == 0:
+            self._db.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise LogError(f"{self.path.parent} cannot hold the games: {error.strerror}.") from None
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorname", "")
+            if code.startswith("SQLITE_BUSY"):
+                message = f"Another Railbird is already using {self.path.parent}: close it first."
+            elif code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                message = f"{self.path} is damaged and was left as it is: move it to start afresh."
+            else:
+                message = f"{self.path} cannot be used, so nothing was changed: {error}."
+            raise LogError(message) from None
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._explained():
+            return self._db.execute(query, values).fetchall()
+
+    def start(self, setup: Setup, tap: str | None = None) -> int:
+        with self._explained(), self._db:
+            row = (time.time(), json.dumps(write_setup(setup)))
+            game = self._db.execute("INSERT INTO games VALUES (NULL, ?, ?)", row).lastrowid
+            self._db.execute("INSERT INTO sittings VALUES (NULL, ?, ?)", (game, tap))
+        assert game is not None
+        return game
+
+    def resume(self, game: int, tap: str | None = None) -> None:
+        with self._explained(), self._db:
+            self._db.execute("INSERT INTO sittings VALUES (NULL, ?, ?)", (game, tap))
+
+    def append(self, game: int, entry: Entry, summary: object, tap: str | None = None) -> None:
+        row = (
+            *(game, entry.id, entry.t, json.dumps(write_play(entry.play)), entry.source.value),
+            *(entry.confidence, json.dumps(entry.place), json.dumps(entry.supersedes)),
+            *(entry.before, tap),
+        )
+        with self._explained(), self._db:
+            self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            self._db.execute("REPLACE INTO summaries VALUES (?, ?)", (game, json.dumps(summary)))
+
+    def has_tap(self, tap: str) -> bool:
+        query = "SELECT 1 FROM entries WHERE tap = ? UNION SELECT 1 FROM sittings WHERE tap = ?"
+        return bool(self._rows(query, tap, tap))
+
+    def current(self) -> int | None:
+        rows = self._rows("SELECT game FROM sittings ORDER BY id DESC LIMIT 1")
+        return int(rows[0][0]) if rows else None
+
+    def load(self, game: int) -> Game:
+        found = self._rows("SELECT setup FROM games WHERE id = ?", game)
+        if not found:
+            raise NoSuchGame(f"There is no game number {game}.")
+        setup = read_setup(json.loads(found[0][0]))
+        rows = self._rows(
+            "SELECT id, t, play, source, confidence, place, supersedes, before "
+            "FROM entries WHERE game = ? ORDER BY id",
+            game,
+        )
+        return Game(setup, (_entry(row, setup) for row in rows))
+
+    def summaries(self) -> list[dict[str, Any]]:
+        """Every game in which something was played, newest first."""
+        rows = self._rows(
+            "SELECT id, started, summary FROM games JOIN summaries ON game = id ORDER BY id DESC"
+        )
+        return [json.loads(text) | {"id": game, "started": when} for game, when, text in rows]
+
+
+def _entry(row: Any, setup: Setup) -> Entry:
+    number, t, play, source, confidence, place, supersedes, before = row
+    where = json.loads(place)
+    return Entry(
+        number,
+        t,
+        read_play(json.loads(play), setup),
+        Source(source),
+        confidence,
+        where and tuple(where),
+        tuple(json.loads(supersedes)),
+        before,
+    )
