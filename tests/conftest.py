@@ -1,4 +1,138 @@
+"""Real parts for any test: a Railbird process, and Chromium."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+import uuid
+from pathlib import Path
+
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+PATIENCE_SECONDS = 60
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+class Server:
+    """`railbird serve` in a process of its own, on this machine only."""
+
+    def __init__(self, home, *options):
+        self.home, self.options, self.port = home, options, 0
+        self.start()
+
+    def start(self):
+        """Also after `kill`, on the same port and the same data."""
+        command = [sys.executable, "-m", "companion", "serve", "--host", "127.0.0.1"]
+        self.process = subprocess.Popen(
+            [*command, "--port", str(self.port), *self.options],
+            cwd=ROOT,
+            env=os.environ | {"RAILBIRD_HOME": str(self.home)},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        lines = (re.search(r"ready at (http://\S+:(\d+))/", line) for line in self.process.stdout)
+        ready = next(filter(None, lines), None)
+        assert ready, "the server stopped before it was ready"
+        self.url, self.port = ready[1], int(ready[2])
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    def open(self, path, body=None):
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(self.url + path, data, {"Content-Type": "application/json"})
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        return direct.open(request, timeout=PATIENCE_SECONDS)
+
+    def ask(self, path, body=None):
+        try:
+            with self.open(path, body) as response:
+                return json.load(response)
+        except urllib.error.HTTPError as error:
+            raise AssertionError(error.read().decode()) from None
+
+    def state(self):
+        return self.ask("/api/state")
+
+    def send(self, path, **body):
+        state = self.state()
+        basis = {"tap": uuid.uuid4().hex, "game": state["game"], "seen": state["seen"]}
+        return self.ask(path, basis | body)
+
+    def new_game(self, **setup):
+        return self.send("/api/games", setup=setup)
+
+    def play(self, kind, **fields):
+        return self.send("/api/taps", play={"kind": kind, **fields})
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Starts a server with the given command-line options, and ends it after the test."""
+    started = []
+
+    def start(*options):
+        started.append(Server(tmp_path / "home", *options))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.kill()
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server()
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    path = os.environ.get("RAILBIRD_CHROMIUM") or next(filter(None, found), None)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Opens a URL on a new screen. A script error or a request to another host fails the test."""
+    screens, faults = [], []
+
+    def open_at(url, width=1180, height=820, **options):
+        viewport = {"width": width, "height": height}
+        screens.append(chromium.new_context(viewport=viewport, reduced_motion="reduce", **options))
+        page = screens[-1].new_page()
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        outside = re.compile(r"https?://(?!127\.0\.0\.1:|localhost:)")
+        page.on("request", lambda sent: outside.match(sent.url) and faults.append(sent.url))
+        page.goto(url)
+        return page
+
+    yield open_at
+    for screen in screens:
+        screen.close()
+    assert not faults

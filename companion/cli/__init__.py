@@ -1,0 +1,51 @@
+"""The `railbird` command."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from companion.rules.errors import Refusal
+
+# Each is the module in this package that defines a command of the same name. They are imported
+# only when used, so that scoring typed hands does not wait for Flask or the models.
+COMMANDS = ("serve", "read", "matchup", "check")
+DEFAULT_COMMAND = "serve"
+
+
+class _Railbird(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own_options = ("-h", "--help", "--version")
+        if not args or (args[0].startswith("-") and args[0] not in own_options):
+            args = [DEFAULT_COMMAND, *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            click.echo(refusal, err=True)
+            ctx.exit(1)
+
+
+@click.group(cls=_Railbird, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="railbird")
+def railbird() -> None:
+    """A camera companion for Ruckus and Rummy Rumble. With no command, it serves the dashboard."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # older Windows code pages have no suit signs
+    railbird(prog_name="railbird")

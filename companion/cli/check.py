@@ -1,0 +1,72 @@
+"""`railbird check`: replay a game's record, or try out a board file."""
+
+import json
+from pathlib import Path
+
+import click
+
+from companion.rules.board import parse_board
+from companion.rules.game import Game
+from companion.rules.record import parse_record
+from companion.rules.values import numbered_lines, plain
+from companion.rules.words import counted, listed
+from companion.store.boards import Boards
+from companion.store.home import home, read_text_file
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+def check(file: Path, as_json: bool) -> None:
+    """Replay a game's record and list its fouls and scores, or check a board file."""
+    text = read_text_file(file)
+    _, heading = next(numbered_lines(text), (1, ""))
+    if plain(heading).startswith("railbird-board"):
+        board = parse_board(text)
+        shape = {"board": board.name, "rows": board.rows, "columns": board.columns}
+        sentence = f"{board.name} is a good board: {board.rows} rows by {board.columns} columns."
+        click.echo(json.dumps(shape | {"picture": board.picture}) if as_json else sentence)
+        return
+    game, line_of = parse_record(text, Boards(home()).named)
+    click.echo(json.dumps(_report(game, line_of)) if as_json else "\n".join(_told(game, line_of)))
+
+
+def _report(game: Game, line_of: dict[int, int]) -> dict[str, object]:
+    results = game.match.results()
+    flags = [
+        {"line": line_of[e.id], "player": e.player, "about": e.topic, "why": e.why}
+        | {"verdict": e.verdict, "foul": bool(e.foul)}
+        for e in game.events
+        if e.foul or e.question
+    ]
+    return {
+        "players": game.setup.names,
+        "fouls": [flag for flag in flags if flag["foul"]],
+        "questions": [flag for flag in flags if not flag["foul"]],
+        "rounds": [result.scores for result in results if result.over],
+        "scores": game.match.scores(),
+        "sure": all(result.sure for result in results if result.over),
+        "winners": game.match.winners(),
+    }
+
+
+def _told(game: Game, line_of: dict[int, int]) -> list[str]:
+    names, match = game.setup.names, game.match
+    lines = [f"{game.setup.title}: {listed(names)}; {counted(len(game.events), 'play')}.", ""]
+    for event in game.events:
+        if event.foul or event.question:
+            what = f"Foul ({event.foul})" if event.foul else "Question"
+            ruled = f" Ruled: {event.verdict}." if event.verdict else ""
+            lines.append(f"Line {line_of[event.id]}: {what}. {event.why}{ruled}")
+    if not any(event.foul for event in game.events):
+        lines.append("No fouls.")
+    noun = "Round" if game.setup.game == "ruckus" else "Game"
+    for number, result in enumerate(match.results(), 1):
+        doubt = " The score is not certain." if result.over and not result.sure else ""
+        lines += ["", f"{noun} {number}: {result.headline or 'Still being played.'}{doubt}"]
+        lines += [f"  {line}" for line in result.working]
+    totals = ", ".join(f"{name} {total}" for name, total in zip(names, match.totals(), strict=True))
+    lines += ["", f"Totals: {totals}."]
+    if winners := match.winners():
+        lines.append(f"Won by {listed(names[seat] for seat in winners)}.")
+    return lines

@@ -1,0 +1,1 @@
+"""The dashboard: the Flask app, its pages and its server."""

@@ -1,0 +1,62 @@
+"""The Flask app."""
+
+import mimetypes
+from collections.abc import Sequence
+
+from flask import Flask, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from companion.keeper import Scorekeeper
+from companion.rules.errors import Refusal
+from companion.store.log import LogError, NoSuchGame
+from companion.taps import Stale
+from companion.web.api import api_routes
+from companion.web.guard import guard
+from companion.web.pages import page_routes
+
+MOST_BODY_BYTES = 100_000  # a route that takes more sets `request.max_content_length` itself
+
+_STATUS = {Stale: 409, NoSuchGame: 404, LogError: 503}
+_SENTENCES = {
+    400: "That request could not be read.",
+    404: "There is no such page.",
+    405: "That page cannot be used in that way.",
+    415: "That request must be sent as JSON.",
+    500: "Something went wrong inside Railbird. The game so far is safe.",
+}
+
+
+def create_app(keeper: Scorekeeper, key: str, hosts: Sequence[str] = ()) -> Flask:
+    """`hosts` are the addresses at which other devices reach it, best first."""
+    # Windows can have .js registered as plain text, which browsers will not run as a module.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MOST_BODY_BYTES
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    guard(app, key, hosts)
+    app.register_blueprint(api_routes(keeper))
+    app.register_blueprint(page_routes(keeper, key, hosts))
+    app.register_error_handler(Refusal, _refused)
+    app.register_error_handler(HTTPException, _failed)
+    return app
+
+
+def _refused(refusal: Refusal) -> ResponseReturnValue:
+    return _explain(str(refusal), _STATUS.get(type(refusal), 422))
+
+
+def _failed(error: HTTPException) -> ResponseReturnValue:
+    status, sentence = error.code or 500, error.description or ""
+    if status == 413:
+        limit = (request.max_content_length or 0) / 1_000_000
+        sentence = f"That is too big: the limit is {limit:.3g} MB."
+    elif sentence == type(error).description:
+        sentence = _SENTENCES.get(status, sentence)
+    return _explain(sentence, status)
+
+
+def _explain(sentence: str, status: int) -> ResponseReturnValue:
+    if request.path.startswith("/api/") or request.method != "GET":
+        return jsonify(error=sentence), status
+    return render_template("sorry.html", sentence=sentence, status=status), status

@@ -1,0 +1,62 @@
+"""The pages. Those that show a game are filled in by their scripts, from the public view."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import segno
+from flask import Blueprint, render_template, request
+
+from companion.history import player_records
+from companion.keeper import Scorekeeper
+from companion.rules.words import counted, listed
+from companion.web.api import GAME
+from companion.web.server import join_url
+
+GAMES_A_PAGE = 30
+
+
+def page_routes(keeper: Scorekeeper, key: str, hosts: Sequence[str]) -> Blueprint:
+    pages = Blueprint("pages", __name__)
+    pages.add_app_template_filter(counted)
+    pages.add_app_template_filter(listed)
+
+    @pages.app_template_filter()
+    def day(seconds: float) -> str:
+        when = datetime.fromtimestamp(seconds)
+        return f"{when:%a} {when.day} {when:%b %Y, %H:%M}"
+
+    @pages.get("/")
+    def table() -> str:
+        return render_template("table.html")
+
+    @pages.get("/new")
+    def new() -> str:
+        names = [records.name for records in player_records(keeper.history())]
+        return render_template("new.html", names=names)
+
+    @pages.get("/history")
+    def history() -> str:
+        games = keeper.history()
+        skip = max(0, request.args.get("skip", 0, type=int))
+        more = skip + GAMES_A_PAGE if skip + GAMES_A_PAGE < len(games) else None
+        return render_template("history.html", games=games[skip:][:GAMES_A_PAGE], more=more)
+
+    @pages.get(f"/games/{GAME}")
+    def game(number: int) -> str:
+        return render_template("game.html", number=number, title=keeper.past_game(number)["title"])
+
+    @pages.get("/players")
+    def players() -> str:
+        return render_template("players.html", everybody=player_records(keeper.history()))
+
+    @pages.get("/learn")
+    def learn() -> str:
+        return render_template("learn.html")
+
+    @pages.get("/join")
+    def join() -> str:
+        urls = [join_url(host, int(request.environ["SERVER_PORT"]), key) for host in hosts]
+        code = segno.make(urls[0]).svg_data_uri(light="#fff", omitsize=True) if urls else None
+        return render_template("join.html", urls=urls, code=code, key=key)
+
+    return pages

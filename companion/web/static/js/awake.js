@@ -1,0 +1,34 @@
+// Keeps the screen on. The wake lock needs HTTPS or localhost, so a tablet on the home network
+// plays a tiny silent film instead, which browsers allow only after a first touch.
+
+const REWIND_AFTER_SECONDS = 1;
+
+function lockAwake() {
+  // A refusal, in battery saver say, only means that the screen may dim.
+  if (!document.hidden) navigator.wakeLock.request("screen").catch(() => {});
+}
+
+function filmAwake() {
+  const film = document.getElementById("awake") ?? makeFilm();
+  if (film.paused) film.play().catch(() => {});
+}
+
+function makeFilm() {
+  const film = document.createElement("video");
+  Object.assign(film, { id: "awake", className: "unseen", playsInline: true });
+  film.src = "/static/awake.mp4";
+  // Safari lets the screen sleep during a muted or looping film, so this one is rewound instead.
+  film.addEventListener("timeupdate", () => {
+    if (film.currentTime > REWIND_AFTER_SECONDS) film.currentTime = 0;
+  });
+  document.body.append(film);
+  return film;
+}
+
+if (navigator.wakeLock) {
+  lockAwake();
+  addEventListener("click", lockAwake, { once: true });
+  document.addEventListener("visibilitychange", lockAwake);
+} else {
+  addEventListener("click", filmAwake);
+}

@@ -1,0 +1,177 @@
+// The Rummy Rumble table: the board, the die, asking, knocking and laying hands down.
+
+import { sendPlay } from "./api.js";
+import { boardPicture, dice, sameSpace, spaceName } from "./board.js";
+import { UNKNOWN, cardRow } from "./cards.js";
+import { attempt, button, el, fill, icon, link, named } from "./dom.js";
+import { editPlay, tapper } from "./editor.js";
+import { pickCard } from "./picker.js";
+import { resultPanel } from "./result.js";
+import { openMenu } from "./sheet.js";
+
+const tap = (play) => attempt(() => sendPlay(play));
+const finalHands = (state, player, look) =>
+  button("Enter the final hands", () => editPlay(state, { kind: "hands", player }), look);
+const byCamera = (look) => link([icon("camera"), "Score a match-up by camera"], "/matchup", look);
+
+function openSpace(state, at) {
+  const send = tapper();
+  const { turn, board, cards } = state.table;
+  const card = cards.find((each) => sameSpace(each.at, at))?.card;
+  const holds = (lying) => send({ play: { kind: "space", at, card: lying } });
+  const name = () =>
+    pickCard(`What lies on ${spaceName(at)}?`, holds, { others: [["No card", () => holds(null)]] });
+  openMenu(`Space ${spaceName(at)}`, [
+    [
+      [named(state.players[turn]), " lands here"],
+      () => send({ play: { kind: "move", player: turn, to: at } }),
+    ],
+    ["Some other move ends here", () => editPlay(state, { kind: "move", player: turn, to: at })],
+    !sameSpace(at, board.go_again) && [
+      card === UNKNOWN ? "Name its card" : "Its card is wrong",
+      name,
+    ],
+    ["A marker really stands here", () => editPlay(state, { kind: "marker", at })],
+  ]);
+}
+
+/** Choosing a roll lights its landing spaces; tapping a space then makes the move. */
+function turnTaker(state) {
+  const { table, players } = state;
+  const felt = el(".felt.stack");
+  const markers = players.map((player, seat) => ({ ...player, at: table.markers[seat] }));
+  const wrong = state.events.findLast(
+    (event) => event.kind === "move" && event.legal && event.answers.length,
+  );
+  function show(roll) {
+    const move = (to) => tap({ kind: "move", player: table.turn, roll, to });
+    const words = roll
+      ? " lands on a lit space: tap it"
+      : ` rolls${table.again ? " again" : ""}: tap the number`;
+    const lit = roll ? table.landings[table.turn][roll] : (wrong?.legal ?? null);
+    fill(
+      felt,
+      el(
+        ".row.spread",
+        el(".row.prompt", el("span", el("bdi", players[table.turn].name), words)),
+        dice(roll, (next) => show(next === roll ? null : next)),
+      ),
+      boardPicture(table.board, {
+        cards: table.cards,
+        markers,
+        lit,
+        onSpace: roll ? move : (at) => openSpace(state, at),
+      }),
+      wrong &&
+        !roll &&
+        el("p", `The lit spaces are where ${players[wrong.player].name} could have landed.`),
+    );
+  }
+  show(null);
+  return felt;
+}
+
+function askFor(state, giver) {
+  const send = tapper();
+  const pass = (card) => send({ play: { kind: "pass", player: state.table.mover, giver, card } });
+  pickCard(`Which card did ${state.players[giver].name} hand over?`, pass, {
+    others: [["Don't say which", () => pass(UNKNOWN)]],
+  });
+}
+
+function layDown(state, player) {
+  const send = tapper();
+  const enter = () => editPlay(state, { kind: "show", player });
+  openMenu(`${state.players[player].name}'s hand`, [
+    ["Show the cards that Railbird followed", () => send({ play: { kind: "show", player } })],
+    ["Enter the cards", enter],
+  ]);
+}
+
+// The knock button looks the same whatever anybody holds, since greying it out would tell.
+function turnActions(state) {
+  const { table, players } = state;
+  const mover = table.mover ?? table.turn;
+  const claim = () =>
+    openMenu(
+      "Who has a complete hand?",
+      players.map((player, seat) => [named(player), () => layDown(state, seat)]),
+    );
+  return el(
+    ".row.actions",
+    table.askable.map((giver) =>
+      button(
+        `${players[mover].name} gets a card from ${players[giver].name}`,
+        () => askFor(state, giver),
+        "primary",
+      ),
+    ),
+    state.setup.knocking &&
+      button(
+        `${players[mover].name} knocks`,
+        () => tap({ kind: "knock", player: mover }),
+        "primary",
+      ),
+    button("Show a complete hand", players.length > 1 ? claim : () => layDown(state, 0)),
+    finalHands(state),
+    !table.cards.length && button("Call a draw", () => tap({ kind: "draw" })),
+  );
+}
+
+function matchUp(state) {
+  const { table, players } = state;
+  const knocker = players[table.knocker].name;
+  const first = !table.shown.includes(table.knocker);
+  const next = first
+    ? [table.knocker]
+    : players.map((_, seat) => seat).filter((seat) => !table.shown.includes(seat));
+  return el(
+    ".felt.invitation",
+    el("h2", first ? `${knocker} knocks!` : "Everybody else: hands down"),
+    el(
+      "p",
+      first
+        ? `Play stops. ${knocker}'s hand goes down first; keep the others hidden until it has been counted.`
+        : `${knocker}'s hand is good.`,
+    ),
+    el(
+      ".row",
+      next.map((seat) =>
+        button(`Lay down ${players[seat].name}'s hand`, () => layDown(state, seat), "primary.big"),
+      ),
+    ),
+    el(".row", byCamera("ghost"), finalHands(state, table.knocker, "ghost")),
+  );
+}
+
+function openHands({ table, players }) {
+  const rows = table.hands.map(
+    (hand, seat) => hand?.length > 0 && el(".row.held", named(players[seat]), cardRow(hand)),
+  );
+  return rows.some(Boolean) && el("section.panel.stack", el("h3", "Hands"), rows);
+}
+
+export function rumbleStage(state) {
+  const [round, { table }] = [state.rounds.at(-1), state];
+  const result = round?.over && resultPanel(round, state.players);
+  if (state.winners.length) return result;
+  if (round && !round.over) {
+    const play = table.knocker === null ? [turnTaker(state), turnActions(state)] : matchUp(state);
+    return [
+      table.refusal && el("p.notice", `${table.refusal} Play goes on.`),
+      play,
+      openHands(state),
+    ];
+  }
+  const deal = (look) =>
+    button("Deal and follow the moves", () => editPlay(state, { kind: "deal" }), look);
+  const camera = (look) => state.setup.knocking && byCamera(look);
+  if (round)
+    return [el(".row.actions", finalHands(state, undefined, "primary"), camera(), deal()), result];
+  return el(
+    ".felt.invitation",
+    el("h2", `${state.players[state.next_dealer].name} deals the board`),
+    el("p", "Play the game and enter how it ends, or follow it here move by move."),
+    el(".row", finalHands(state, undefined, "primary.big"), camera("ghost.big"), deal("ghost.big")),
+  );
+}
