@@ -1,6 +1,6 @@
 """What was seen on the table at one moment, as plain data. Places are in the picture's pixels."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
 
 from vision.labels import UNKNOWN
@@ -19,7 +19,7 @@ class Thing:
 
     kind: Literal["card", "marker", "die"]
     outline: Outline
-    names: dict[str, float]  # likeliest first: a card, a colour, or a number of pips
+    names: dict[str, float] = field(hash=False)  # likeliest first: cards, colours or pips
     extent: Outline  # all of it, covered or not; a card's first side is a short one
     covered_by: tuple[int, ...] = ()  # places in `Observation.things`
     under_arm: bool = False

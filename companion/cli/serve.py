@@ -2,13 +2,15 @@
 
 import sys
 from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 
 import click
 import segno
 
+from companion.cli.options import detector_options
 from companion.keeper import Scorekeeper
+from companion.sight import seeing
 from companion.store.home import home
-from companion.web.app import create_app
 from companion.web.guard import household_key
 from companion.web.server import (
     EVERY_INTERFACE,
@@ -22,6 +24,12 @@ from companion.web.server import (
 
 @click.command()
 @click.option(
+    "--source",
+    default="0",
+    metavar="0|FILE|URL|none",
+    help="A camera's number, a video or photo, a stream's address, or none. By default camera 0.",
+)
+@click.option(
     "--host",
     default=EVERY_INTERFACE,
     help="The address to listen on. By default all of them, so that a tablet can join.",
@@ -31,15 +39,23 @@ from companion.web.server import (
     type=click.IntRange(0, 65535),
     help=f"The port to listen on. By default {USUAL_PORT}, or the next that is free.",
 )
-def serve(host: str, port: int | None) -> None:
+@detector_options
+def serve(source: str, host: str, port: int | None, runner: str, model: Path | None) -> None:
     """Show the dashboard, and carry on with any unfinished game."""
+    with seeing():
+        from companion.camera import Camera
+        from companion.web.app import create_app
+
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         keeper = stack.enter_context(closing(Scorekeeper(home())))
+        camera = stack.enter_context(closing(Camera(source, runner, model)))
         key, hosts = household_key(keeper.home), reachable_at(host)
-        server = listen(create_app(keeper, key, hosts), host, port)
+        server = listen(create_app(keeper, key, hosts, camera), host, port)
         stack.callback(server.stop)
         stack.callback(keeper.feed.close)  # first, since each open stream holds a thread
         _announce(host, int(server.bind_addr[1]), hosts, key)
+        if camera.trouble:
+            click.echo(camera.trouble)
         server.serve()
 
 

@@ -7,12 +7,14 @@ from flask import Flask, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
+from companion.camera import Camera
 from companion.keeper import Scorekeeper
 from companion.rules.errors import Refusal
 from companion.store.log import LogError, NoSuchGame
 from companion.taps import Stale
 from companion.web.api import api_routes
 from companion.web.guard import guard
+from companion.web.matchup import matchup_routes
 from companion.web.pages import page_routes
 
 MOST_BODY_BYTES = 100_000  # a route that takes more sets `request.max_content_length` itself
@@ -27,7 +29,9 @@ _SENTENCES = {
 }
 
 
-def create_app(keeper: Scorekeeper, key: str, hosts: Sequence[str] = ()) -> Flask:
+def create_app(
+    keeper: Scorekeeper, key: str, hosts: Sequence[str] = (), camera: Camera | None = None
+) -> Flask:
     """`hosts` are the addresses at which other devices reach it, best first."""
     # Windows can have .js registered as plain text, which browsers will not run as a module.
     mimetypes.add_type("text/javascript", ".js")
@@ -37,6 +41,7 @@ def create_app(keeper: Scorekeeper, key: str, hosts: Sequence[str] = ()) -> Flas
     guard(app, key, hosts)
     app.register_blueprint(api_routes(keeper))
     app.register_blueprint(page_routes(keeper, key, hosts))
+    app.register_blueprint(matchup_routes(keeper, camera or Camera()))
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _failed)
     return app

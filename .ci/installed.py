@@ -1,0 +1,63 @@
+"""Installs Railbird from a wheel and from a git URL, and uses each from another folder."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+from datasets.still_life import StillLife
+from vision.photos import save_photo
+
+PROJECT = Path(__file__).resolve().parent.parent
+HAND = ["7H", "8H", "9H"]
+
+
+def use(scripts: Path, folder: Path) -> None:
+    railbird = scripts / "railbird"
+    said = subprocess.check_output([railbird, "read", "hand.jpg", "--json"], cwd=folder)
+    assert [card["card"] for card in json.loads(said)["cards"]] == HAND, said
+
+    serve = [str(railbird), "serve", "--source", "hand.jpg", "--host", "127.0.0.1", "--port", "0"]
+    with subprocess.Popen(serve, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            site = re.findall(r"http://[^/]+", server.stdout.readline())[0]
+            fetch = build_opener(ProxyHandler({})).open
+            page = fetch(f"{site}/matchup", timeout=30).read().decode()
+            files = re.findall(r'"(/static/[^"]+)"', page)
+            assert files, page
+            for path in (*files, "/api/state", "/api/boards", "/api/camera/picture"):
+                assert fetch(site + path, timeout=30).read(), path
+        finally:
+            server.terminate()
+
+    absent = "'torch', 'ultralytics', 'models', 'datasets'"
+    check = f"import importlib.util as u; assert not any(map(u.find_spec, [{absent}]))"
+    subprocess.check_call([scripts / "python", "-c", check], cwd=folder)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        os.environ["RAILBIRD_HOME"] = str(folder / "home")
+        table = StillLife((800, 400))
+        table.hand(HAND)
+        save_photo(table.photo(), folder / "hand.jpg")
+        subprocess.check_call([sys.executable, "-m", "venv", folder / "venv"])
+        scripts = folder / "venv/bin"
+        pip = [str(scripts / "pip"), "-qq"]
+        subprocess.check_call([*pip, "wheel", "--no-deps", "--wheel-dir", folder, PROJECT])
+        (wheel,) = folder.glob("*.whl")
+        for source in (str(wheel), f"git+{PROJECT.as_uri()}"):
+            subprocess.check_call([*pip, "install", "--no-compile", source])
+            use(scripts, folder)
+            subprocess.check_call([*pip, "uninstall", "--yes", "railbird"])
+            print(f"Installed from {source}: it reads a photo and serves the page.")
+
+
+if __name__ == "__main__":
+    main()

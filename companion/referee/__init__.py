@@ -1,0 +1,1 @@
+"""What the things on the table mean for the game. Sees observations, never pixels."""

@@ -1,0 +1,181 @@
+"""Videos, streams and webcams, and when the table is worth a close look."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from fractions import Fraction
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import av
+import cv2
+import numpy as np
+import pytest
+
+from datasets import paint
+from datasets.still_life import StillLife
+from vision import feed, webcam
+from vision.errors import VisionError
+from vision.feed import Feed
+from vision.lookout import Lookout
+from vision.photos import as_jpeg
+from vision.video import Frame, video_frames
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def write_video(path, milliseconds, rotation=0):
+    with av.open(str(path), "w") as film:
+        stream = film.add_stream("libx264", width=128, height=64, pix_fmt="yuv420p")
+        stream.codec_context.time_base = Fraction(1, 1000)
+        if rotation:
+            stream.set_display_rotation(rotation)
+        for n, pts in enumerate(milliseconds):
+            picture = paint.flat(128, 64, (40 * n,) * 3)
+            picture[:16, :16] = 255
+            frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
+            frame.pts = pts
+            film.mux(stream.encode(frame))
+        film.mux(stream.encode())
+
+
+def test_a_phone_video_keeps_its_uneven_times_and_is_turned_upright(tmp_path):
+    write_video(tmp_path / "vidéo.mp4", [0, 40, 500, 530], rotation=-90)
+    frames = list(video_frames(str(tmp_path / "vidéo.mp4")))
+    assert [frame.time for frame in frames] == pytest.approx([0, 0.04, 0.5, 0.53])
+    assert frames[0].picture.shape == (128, 64, 3)
+    assert frames[0].picture[4, -4].min() > 200  # a quarter turn clockwise
+
+
+def test_a_video_plays_to_its_last_frame_which_stays(tmp_path):
+    write_video(tmp_path / "film.mp4", [0, 50, 100, 150])
+    playing = Feed(str(tmp_path / "film.mp4"))
+    until(lambda: playing.finished)
+    assert (playing.newest.time, playing.trouble) == (pytest.approx(0.15), None)
+
+
+def test_a_bad_file_is_refused_at_once(tmp_path):
+    (tmp_path / "film.mp4").write_text("no film")
+    with pytest.raises(VisionError, match="neither a picture nor a video"):
+        Feed(str(tmp_path / "film.mp4"))
+    with pytest.raises(VisionError, match="no file called"):
+        Feed(str(tmp_path / "gone.mp4"))
+
+
+def test_a_phone_cameras_stream_is_followed_lost_and_found_again(monkeypatch):
+    monkeypatch.setattr(feed, "RETRY_S", 0.05)
+    on_air = threading.Event()
+
+    class Phone(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if not on_air.is_set():
+                return self.send_error(503)
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            jpeg = as_jpeg(paint.flat(320, 240, (200, 0, 0)))
+            part = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n"
+            for _ in range(3000):
+                if on_air.is_set():
+                    self.wfile.write(part % (len(jpeg), jpeg))
+                    time.sleep(0.01)
+            return None
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Phone) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        stream = Feed(f"http://me:secret@127.0.0.1:{server.server_port}/video")
+        for _ in range(2):
+            until(lambda: stream.trouble and not stream.newest)
+            assert "/video" in stream.trouble and "secret" not in stream.trouble
+            on_air.set()
+            until(lambda: stream.newest and not stream.trouble)
+            assert stream.newest.picture[0, 0, 0] > 180
+            on_air.clear()
+        stream.close()
+        server.shutdown()
+
+
+class StandInWebcam:
+    """No test machine has a camera. This one sends numbered frames, unless it is busy."""
+
+    busy = False
+
+    def __init__(self, number, backend):
+        self.settings, self.sent = {}, 0
+
+    def isOpened(self):
+        return True
+
+    def set(self, name, value):
+        self.settings[name] = value
+
+    def read(self):
+        time.sleep(0.002)
+        self.sent += 1
+        return not self.busy, np.full((2, 2, 3), self.sent)
+
+    def release(self):
+        pass
+
+
+def test_a_webcam_is_asked_for_1080p_in_mjpg_and_drained(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", StandInWebcam)
+    assert list(webcam.open_webcam(0).settings.values()) == [
+        cv2.VideoWriter.fourcc(*"MJPG"),
+        1920,
+        1080,
+    ]
+    camera = Feed("0")
+    until(lambda: camera.newest and camera.newest.picture.max() > 20)  # though nobody took any
+    camera.close()
+
+
+def test_a_busy_webcam_says_so_and_is_used_once_it_is_free(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", StandInWebcam)
+    monkeypatch.setattr(StandInWebcam, "busy", True)
+    monkeypatch.setattr(feed, "RETRY_S", 0.05)
+    camera = Feed("0")
+    assert "Camera 0 is busy" in camera.trouble
+    StandInWebcam.busy = False
+    until(lambda: camera.newest and not camera.trouble)
+    camera.close()
+
+
+def test_a_missing_webcam_says_so(capfd):
+    camera = Feed("97")
+    camera.close()
+    assert camera.trouble.startswith("There is no camera 97")
+    assert capfd.readouterr().err == ""
+
+
+def test_libraries_are_told_to_keep_quiet_and_quick_before_they_load():
+    script = "import os, vision.eye; vision.eye.Eye(); print(os.environ['ORT_DISABLE_TELEMETRY'],"
+    script += "os.environ['OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS'])"
+    bare = {name: value for name, value in os.environ.items() if not name.startswith("OPENCV")}
+    assert subprocess.check_output([sys.executable, "-c", script], env=bare).split() == [b"1", b"0"]
+
+
+def test_the_table_is_looked_at_only_when_it_has_changed_and_come_to_rest(eye):
+    table, lookout = StillLife((800, 450)), Lookout(eye)
+    table.card("5S", -1.5, 0)
+    before = table.photo()
+    table.card("9D", 1.5, 0)
+    after = table.photo()
+
+    def see(picture, time):
+        seen = lookout.see(Frame(picture, time))
+        return seen and ([card.name for card in seen.things], bool(seen.moving))
+
+    assert see(before, 0) == (["5S"], False)
+    assert see(cv2.convertScaleAbs(before, alpha=0.7), 0.2) is None  # a change of light
+    assert see(cv2.GaussianBlur(before, (0, 0), 5), 0.4) is None  # autofocus
+    assert see(after, 0.6) is None  # still moving
+    assert see(after, 0.8) == (["5S", "9D"], False)
+    assert see(after, 5) is None
+    assert see(before, 9) == (["5S"], True)  # moving, but not looked at for too long
