@@ -1,0 +1,67 @@
+"""`python -m datasets.ruckus FOLDER`: film a simulated game."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from companion.rules.fouls import Foul
+from datasets.art import Art, MissingArtError, installed_art
+from datasets.ruckus.bots import play
+from datasets.ruckus.film import Camera, write_film
+from datasets.ruckus.style import FOULS, Style
+from vision.observation import Edge
+
+
+def _seats(_: click.Context, __: click.Parameter, given: str | None) -> tuple[str, ...] | None:
+    if given is None:
+        return None
+    seats = tuple(given.split(","))
+    if not 2 <= len(seats) <= 4 or not set(seats) <= set(get_args(Edge)):
+        raise click.BadParameter(f"give 2 to 4 of {', '.join(get_args(Edge))}, with commas.")
+    return seats
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--seed", default=0, type=click.IntRange(0), help="Picks whatever is not given.")
+@click.option("--seats", callback=_seats, help="Each player's edge, clockwise: bottom,top.")
+@click.option("--rounds", type=click.IntRange(1, 20))
+@click.option("--squared/--splayed", default=None)
+@click.option("--out-on-play/--no-out-on-play", default=None)
+@click.option("--deals-in-view/--deals-out-of-view", default=None)
+@click.option("--leftovers-laid/--leftovers-kept", default=None)
+@click.option("--bustle", type=click.FloatRange(0, 1), help="Idle hands, nudges, heads and grabs.")
+@click.option("--foul", multiple=True, type=click.Choice([*map(str, FOULS), "none"]))
+@click.option("--height", default=Camera.height, type=click.Choice([360, 720, 1080]))
+@click.option("--fps", default=Camera.fps, type=click.IntRange(5, 60))
+@click.option("--small", is_flag=True, help="A steady, clean camera and a small file.")
+@click.option("--plain", is_flag=True, help="Draw with no art packages.")
+def main(
+    folder: Path,
+    seed: int,
+    foul: tuple[str, ...],
+    height: int,
+    fps: int,
+    small: bool,
+    plain: bool,
+    **habits: Any,
+) -> None:
+    """Write film.mp4, truth.json and deck/ for one simulated game of Ruckus."""
+    style = replace(Style.drawn(seed), **{k: v for k, v in habits.items() if v is not None})
+    if foul:
+        style = replace(style, fouls=tuple(Foul(name) for name in foul if name != "none"))
+    camera = Camera(height, fps)
+    if small:
+        camera = replace(camera, noise=0, shake=0, flicker=0.02, crf=26, preset="medium")
+    timeline = play(seed, style)
+    try:
+        write_film(folder, timeline, Art() if plain else installed_art(), camera)
+    except (MissingArtError, OSError) as error:
+        raise click.ClickException(str(error)) from None
+    click.echo(f"{folder}: {timeline.length:.0f} s, {len(timeline.events)} events")
+
+
+if __name__ == "__main__":
+    main()

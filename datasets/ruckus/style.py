@@ -1,0 +1,51 @@
+"""Who plays a simulated game, and how."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Self
+
+from companion.rules.fouls import Foul
+from vision.observation import Edge
+
+FOULS = (
+    *(Foul.WRONG_CARD, Foul.SET_STEAL, Foul.NO_CARD, Foul.SHORT_SET),
+    *(Foul.MIXED_SET, Foul.SPLIT_SET, Foul.AFTER_OUT, Foul.FALSE_OUT),
+)
+SEATINGS: tuple[tuple[Edge, ...], ...] = (
+    ("bottom", "top"),
+    ("left", "right"),
+    ("left", "top", "right"),
+    ("bottom", "left", "top"),
+    ("bottom", "left", "top", "right"),
+    ("bottom", "left", "top", "right"),
+)
+
+
+@dataclass(frozen=True)
+class Style:
+    """The defaults are a tidy two-player round."""
+
+    seats: tuple[Edge, ...] = SEATINGS[0]  # clockwise
+    rounds: int = 1
+    squared: bool = False
+    out_on_play: bool = True
+    deals_in_view: bool = True
+    leftovers_laid: bool = True
+    fouls: tuple[Foul, ...] = ()  # each is committed once, if the chance comes
+    bustle: float = 0.0  # 0 to 1: idle hands, nudges, parked cards, heads, bumps and grabs
+
+    @classmethod
+    def drawn(cls, seed: int) -> Self:
+        """A mix of tables, each of which shows enough for its scores to be worked out."""
+        rng = Random(f"style {seed}")
+        squared, in_view = rng.random() < 0.3, rng.random() < 0.85
+        return cls(
+            seats=rng.choice(SEATINGS),
+            rounds=rng.choice([1, 1, 1, 2, 3]),
+            squared=squared,
+            out_on_play=rng.random() < 0.5,
+            deals_in_view=in_view,
+            leftovers_laid=rng.random() < 0.75 or squared or not in_view,
+            fouls=tuple(rng.sample(FOULS, rng.choice([0, 0, 0, 0, 1, 3]))),
+            bustle=rng.uniform(0.3, 1),
+        )
