@@ -69,7 +69,7 @@ def _distance(point: Point, start: Point, end: Point) -> float:
 
 
 class Observer:
-    """Iterate over it for a game's observations. Set `look_again` between them, as a referee does."""
+    """Iterate over it for a game's observations, and set `look_again` between them."""
 
     def __init__(self, timeline: Timeline, faults: Faults | None = None) -> None:
         self.timeline, self.faults = timeline, faults or Faults()

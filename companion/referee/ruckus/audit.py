@@ -1,0 +1,121 @@
+"""Card counting: what each player laid must be what they were dealt, less what they still hold."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from companion.referee.ruckus import sizes
+from companion.referee.ruckus.piles import Move
+from companion.referee.ruckus.sizes import Costs
+from companion.referee.ruckus.stories import Kind
+from companion.rules.values import Span
+
+PLAUSIBLE = 5.0  # whatever costs no more than this above the best is not ruled out
+MISSED_DEAL, MISCOUNT = 5.0, 10.0
+MOST_UNSEEN_DEALS = 30
+DEAL_LEAD_S = 2.0  # from a deal to the first play that it allows
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """What is known of a round's cards before any hand is counted."""
+
+    moves: Sequence[Move]
+    others: Sequence[Costs]  # for each player, the cards in plays that the camera cannot revise
+    dealt: Sequence[int]
+    deals_in_view: bool
+
+    def laid(self, player: int) -> tuple[Costs, ...]:
+        return (*(m.count for m in self.moves if m.lay.player == player), self.others[player])
+
+    def held(self, player: int) -> Span:
+        """By the deals that were seen."""
+        laid = plausible(sizes.summed(self.laid(player)))
+        return Span(self.dealt[player] - laid.most, self.dealt[player] - laid.least)
+
+    def likely_held(self, player: int) -> int:
+        return self.dealt[player] - sum(map(sizes.likeliest, self.laid(player)))
+
+
+@dataclass
+class Audit:
+    cost: float = 0.0
+    unseen_deals: int = 0
+    deals_sure: bool = True
+    counts: dict[Move, Costs] = field(default_factory=dict)
+    miscounted: list[int] = field(default_factory=list)  # players whose cards do not add up
+
+
+def plausible(count: Costs) -> Span:
+    least = min(count)
+    numbers = [n for n, cost in enumerate(count) if cost <= least + PLAUSIBLE]
+    return Span(numbers[0], numbers[-1])
+
+
+def audit(ledger: Ledger, unplayed: Mapping[int, int]) -> Audit:
+    """`unplayed` is how many cards some players are known not to have laid face up."""
+    players = range(len(ledger.dealt))
+    laid = [sizes.summed(ledger.laid(player)) for player in players]
+
+    def allowed(player: int, deals: int) -> Span:
+        most = ledger.dealt[player] + deals - unplayed.get(player, 0)
+        return Span(most if player in unplayed else 0, most)
+
+    def misfit(player: int, deals: int) -> float:
+        least, most = allowed(player, deals)
+        return min([*laid[player][max(0, least) : max(0, most + 1)], MISCOUNT])
+
+    each = MISSED_DEAL if ledger.deals_in_view else 0.0
+    tried = range(4 if ledger.deals_in_view else MOST_UNSEEN_DEALS)
+    costs = tuple(each * n + sum(misfit(player, n) for player in players) for n in tried)
+    deals = sizes.likeliest(costs)
+    runner_up = min(cost for n, cost in enumerate(costs) if n != deals)
+    sure = runner_up - costs[deals] >= PLAUSIBLE - 1 and (ledger.deals_in_view or bool(unplayed))
+    found = Audit(costs[deals], deals, sure)
+    for player in players:
+        moves = [move for move in ledger.moves if move.lay.player == player]
+        span = allowed(player, deals)
+        if misfit(player, deals) >= MISCOUNT:
+            found.miscounted.append(player)
+        elif player in unplayed or plausible(laid[player]).most > span.most:
+            said = sizes.shares(ledger.laid(player), sizes.within(span))
+            for move, share in zip(moves, said, strict=False):
+                found.counts[move] = sizes.levelled(sizes.both(move.count, share))
+    return found
+
+
+def unseen_deals(
+    plays: Sequence[tuple[Move, int]],
+    ledger: Ledger,
+    seen: Sequence[float],
+    number: int,
+    end: float,
+) -> list[float]:
+    """When the deals that nobody saw were made: where a play needs one, and then in the lulls."""
+    times: list[float] = []
+    held = [
+        dealt - len(seen) - sizes.likeliest(others)
+        for dealt, others in zip(ledger.dealt, ledger.others, strict=True)
+    ]
+    played: dict[tuple[int, str], float] = {}
+    then = plays[0][0].lay.landed - DEAL_LEAD_S / 2 if plays else end
+    lulls = []
+    for move, cards in plays:
+        player, t = move.lay.player, move.lay.landed
+        between = max((then + t) / 2, t - DEAL_LEAD_S)
+        dealt = [each for each in (*seen, *times) if each < t]
+        own = player, move.story.design
+        if cards > len(move.lay.odd):
+            repeated = played.get(own, -1e9) > max(dealt, default=-1e9)
+            if repeated and (len(times) < number or not ledger.deals_in_view):
+                times.append(between)
+                dealt.append(between)
+            played[own] = t
+        held[player] -= cards
+        times += [between] * min(-held[player] - len(dealt), number - len(times))
+        if move.lay.kind is not Kind.BUILD or cards:
+            lulls.append((t - then, between))
+            then = t
+    lulls = sorted([*lulls, (end - then, (then + end) / 2)], reverse=True)
+    spare = [t for _, t in lulls if t not in times] or [lulls[0][1]]
+    times += [spare[n % len(spare)] for n in range(number - len(times))]
+    return sorted(round(t, 2) for t in times)

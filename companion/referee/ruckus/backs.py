@@ -1,0 +1,178 @@
+"""Follows face-down cards: the stock, deals, parked hands, the OUT card and leftovers."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from companion.referee.ruckus.arms import Arms, Visit
+from companion.referee.ruckus.seats import CLOCKWISE, Seats, Table
+from companion.referee.ruckus.sights import Sight, obscured
+from vision.observation import Edge, Observation, Point
+
+SAME_HEAP = 0.55
+EDGE_ROW = 1.6  # cards are dealt no farther in than this
+LEFTOVER_ROWS = 2.4
+GONE_S = 0.5
+PUT_S = 0.25  # a hand that was on a place for this long put the card there
+WAVE_S = 2.0  # between the cards of one deal
+RESTOCK_S = 3.0  # after a deal, in which the dealer may put the stock down
+PLAYERS_APART = 1.5
+
+
+@dataclass(eq=False)
+class Heap:
+    """Face-down cards in one place."""
+
+    place: Point
+    first: float
+    last: float
+    bringers: dict[Edge, Visit]
+    free_s: float = 0.0  # for how long it has lain with no hand on it
+    counts: Counter[int] = field(default_factory=Counter)
+    bare_s: float = 0.0
+
+    @property
+    def gone(self) -> bool:
+        return self.bare_s >= GONE_S
+
+    @property
+    def count(self) -> int:
+        return self.counts.most_common(1)[0][0] if self.counts else 1
+
+    def put_by(self, edge: Edge) -> bool:
+        return self.bringers.get(edge, Visit()).seconds > PUT_S
+
+
+@dataclass(frozen=True)
+class Dealt:
+    heaps: tuple[Heap, ...]
+    dealer: Edge | None
+
+    @property
+    def began(self) -> float:
+        return self.heaps[0].first
+
+    @property
+    def t(self) -> float:
+        """About when the last card landed."""
+        picked_up = min(heap.last for heap in self.heaps if heap.gone)
+        return round(max(self.began, picked_up - 1), 2)
+
+
+class Backs:
+    def __init__(self, table: Table, arms: Arms, unit: float, start: float) -> None:
+        self._table, self._arms, self._unit, self._start = table, arms, unit, start
+        self.heaps: list[Heap] = []
+        self._dealers: dict[Heap, Edge | None] = {}
+        self._then = start
+
+    def see(self, seen: Observation, piles: list[Sight]) -> bool:
+        """Returns whether anything was learnt."""
+        t, news = seen.time, False
+        step, self._then = min(t - self._then, GONE_S / 2), t
+        absent = [heap for heap in self.heaps if not heap.gone or t - heap.last < WAVE_S / 2]
+        for sight in sorted(piles, key=lambda sight: not sight.face_down):
+            near = [h for h in absent if math.dist(h.place, sight.place) < SAME_HEAP]
+            if near and (sight.face_down or not sight.names):
+                heap = min(near, key=lambda heap: math.dist(heap.place, sight.place))
+                absent.remove(heap)
+            elif sight.face_down:
+                self.heaps.append(heap := Heap(sight.place, t, t, self._bringers(sight.place, t)))
+            else:
+                continue
+            news |= heap.gone or not (heap.free_s or sight.held)
+            heap.last, heap.bare_s = t, 0.0
+            if not sight.held:
+                heap.place, heap.free_s = sight.place, heap.free_s + max(step, 1e-3)
+                heap.counts[len(sight.cards)] += 1
+        for heap in absent:
+            if not heap.gone and not obscured(seen, heap.place, self._unit):
+                heap.bare_s += step
+                news |= heap.gone
+        return news
+
+    def _bringers(self, place: Point, t: float) -> dict[Edge, Visit]:
+        return self._arms.visits(place, t - 1.5, t - 0.1)
+
+    def forget(self, before: float) -> None:
+        self.heaps = [heap for heap in self.heaps if not heap.gone or heap.last >= before]
+        self._dealers = {h: edge for h, edge in self._dealers.items() if h in self.heaps}
+
+    def _edge(self, heap: Heap, edges: Sequence[Edge]) -> Edge:
+        return self._table.nearest_edge(heap.place, edges)
+
+    def in_edge_row(self, heap: Heap, edges: Sequence[Edge]) -> bool:
+        return self._table.depth(self._edge(heap, edges), heap.place) < EDGE_ROW
+
+    def deals(self, edges: Sequence[Edge], since: float) -> list[Dealt]:
+        """Cards that came to several players at once, not by their own hands, and were taken up."""
+        row = [
+            heap
+            for heap in self.heaps
+            if heap.first > max(since, self._start) and self.in_edge_row(heap, edges)
+        ]
+        waves: list[list[Heap]] = []
+        for heap in row:
+            if heap.free_s and not heap.put_by(self._edge(heap, edges)):
+                wave = waves[-1] if waves else []
+                landed = wave and heap.first - wave[-1].first < WAVE_S
+                if landed or (wave and all(heap.first < each.last for each in wave[:2])):
+                    wave.append(heap)
+                else:
+                    waves.append([heap])
+        deals = []
+        for wave in waves:
+            around = [h for h in row if -WAVE_S < h.first - wave[0].first < WAVE_S or h in wave]
+            served = len(self._one_each([heap for heap in around if heap.gone]))
+            dealer = self._dealer(wave[0])
+            if any(heap.gone for heap in wave) and (served > 1 or dealer):
+                deals.append(Dealt(tuple(wave), dealer))
+        return deals
+
+    def _dealer(self, first: Heap) -> Edge | None:
+        """Whose hand was on the stock as a deal began."""
+        if first not in self._dealers:
+            seconds: dict[Edge, float] = {}
+            for heap in self.heaps:
+                if heap.first < first.first - WAVE_S / 2 and heap.free_s and not heap.gone:
+                    visits = self._arms.visits(heap.place, first.first - 1, first.first)
+                    seconds |= {e: v.seconds for e, v in visits.items() if v.seconds > PUT_S}
+            self._dealers[first] = max(seconds, key=seconds.__getitem__, default=None)
+        return self._dealers[first]
+
+    def _one_each(self, heaps: Sequence[Heap]) -> list[Heap]:
+        apart: list[Heap] = []
+        for heap in sorted(heaps, key=lambda heap: -heap.free_s):
+            if all(math.dist(heap.place, other.place) > PLAYERS_APART for other in apart):
+                apart.append(heap)
+        return apart
+
+    def seating(self, players: int) -> tuple[Edge, ...] | None:
+        """The edges that the latest deal went to, clockwise from the bottom."""
+        for deal in self.deals(CLOCKWISE, -math.inf)[-1:]:
+            dealt = [
+                heap
+                for heap in self.heaps
+                if heap.gone and heap.free_s and abs(heap.first - deal.began) < 2 * WAVE_S
+            ]
+            if len(heaps := self._one_each(dealt)[:players]) == players:
+                return tuple(sorted((self._edge(h, CLOCKWISE) for h in heaps), key=CLOCKWISE.index))
+        return None
+
+    def laid_down(self, since: float, deals: Sequence[Dealt]) -> list[Heap]:
+        """What players have put down since a time, which is neither the stock nor a deal."""
+        since = max(since, self._start, *(deal.t + RESTOCK_S for deal in deals[-1:]))
+        return [heap for heap in self.heaps if heap.first > since and heap.free_s >= GONE_S]
+
+    def player(self, heap: Heap, seats: Seats) -> int | None:
+        """At whose seat a heap lies."""
+        near = [e for e in seats.edges if self._table.depth(e, heap.place) < LEFTOVER_ROWS]
+        theirs = [edge for edge in near if heap.put_by(edge)] or near
+        return seats.at(self._edge(heap, theirs), heap.place) if theirs else None
+
+
+def most_at_once(heaps: Sequence[Heap]) -> int:
+    """How many cards these were, though some may have been moved or taken up again."""
+    lying = ([h for h in heaps if h.first <= heap.first <= h.last] for heap in heaps)
+    return max((sum(heap.count for heap in together) for together in lying), default=0)

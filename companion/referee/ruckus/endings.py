@@ -1,0 +1,178 @@
+"""Whether a round is over, who went out and how, and what the others were left with."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from companion.referee.ruckus.audit import MISCOUNT, PLAUSIBLE, Ledger, audit
+from companion.referee.ruckus.backs import Backs, Dealt, Heap, most_at_once
+from companion.referee.ruckus.piles import Move
+from companion.referee.ruckus.seats import Seats
+from vision.observation import Point
+
+GRACE_S = 1.0  # a card that lands so soon after OUT cannot be told to have been late
+PLAIN_OUT_S, ODD_OUT_S = 0.6, 3.0  # for a back to lie before it is OUT, by how well it fits
+LAST_PLAY_S = 1.5  # for the cards of a last play to be counted properly
+LAID_OUT_S = 1.2  # with no new card, after which a player has laid out all their leftovers
+ALL_LAID_OUT_S = 2.5
+
+
+@dataclass
+class Ending:
+    player: int | None  # None if nobody went out
+    t: float
+    by: str = "discard"
+    plain: bool = False  # the OUT card was seen, and card counting agrees
+    place: Point | None = None
+    heap: Heap | None = None
+    leftovers: dict[int, int] = field(default_factory=dict)
+    first_shown: float = math.inf  # when the first of the leftovers went down
+    counted_at: float = -math.inf  # and the last
+
+    def unplayed(self) -> dict[int, int]:
+        if self.player is None:
+            return self.leftovers
+        own = self.leftovers.get(self.player, 0) + (self.by == "discard")
+        return self.leftovers | {self.player: own}
+
+
+@dataclass
+class Signs:
+    """All that bears on the end of one round, at one moment."""
+
+    now: float
+    seats: Seats
+    backs: Backs
+    ledger: Ledger
+    deals: Sequence[Dealt]
+    first_play: float
+    cleared_at: float  # when sweeping up began
+    out_on_play: bool
+    dismissed: Sequence[Heap]  # backs that people have said were not OUT
+
+    def __post_init__(self) -> None:
+        self._plays = [move for move in self.ledger.moves if move.played]
+        self._heaps = [
+            heap
+            for heap in self.backs.laid_down(self.first_play, self.deals)
+            if heap.first < self.cleared_at
+        ]
+
+    def ending(self) -> Ending | None:
+        found = self._discarded() or self._shown_by_leftovers() or self._counted_out()
+        return self.with_leftovers(found) if found else None
+
+    def after_tap(self, player: int | None, t: float, by: str) -> Ending:
+        """People may lay out their leftovers before anybody thinks to tap OUT."""
+        last = max((m.lay.rested for m in self._plays if m.lay.landed < t), default=t)
+        ending = self.with_leftovers(Ending(player, min(t, last), by, plain=True))
+        ending.leftovers.pop(-1 if player is None else player, None)
+        ending.t = t
+        return ending
+
+    def with_leftovers(self, ending: Ending) -> Ending:
+        ending.leftovers = {}
+        for player in self.seats.players:
+            heaps = [
+                heap
+                for heap in self._heaps
+                if heap is not ending.heap
+                and heap.first > ending.t
+                and self.backs.player(heap, self.seats) == player
+            ]
+            if heaps and self.now - heaps[-1].first >= LAID_OUT_S:
+                ending.leftovers[player] = most_at_once(heaps)
+            if heaps:
+                ending.first_shown = min(ending.first_shown, heaps[0].first)
+                ending.counted_at = max(ending.counted_at, heaps[-1].first)
+        return ending
+
+    def _after(self, t: float) -> list[Move]:
+        return [move for move in self._plays if move.lay.landed > t + GRACE_S]
+
+    def _may_hold(self, player: int, cards: int, late: Sequence[Move] = ()) -> bool:
+        least, most = self.ledger.held(player)
+        cards -= sum(move.cards for move in late if move.lay.player == player)
+        return least <= cards and (cards <= most or not self.ledger.deals_in_view)
+
+    def _discarded(self) -> Ending | None:
+        """A back laid towards the middle; or anywhere, by somebody with just that card."""
+        for heap in self._heaps:
+            if heap in self.dismissed or heap.count > 1:
+                continue
+            late, player = self._after(heap.first), self._layer(heap)
+            last_card = self._may_hold(player, 1, late)
+            central = not self.backs.in_edge_row(heap, self.seats.edges)
+            if not central:
+                theirs = self.backs.player(heap, self.seats) == player
+                alone = not any(h.first < heap.first <= h.last for h in self._heaps)
+                certain = self.ledger.deals_in_view and self.ledger.held(player) == (1, 1)
+                if not (theirs and alone and certain) or self._counted_out():
+                    continue
+            plain = central and last_card
+            stayed = not heap.gone or heap.last - heap.first > 2 * ODD_OUT_S
+            played_on = len(late) > (3 if plain else 1) or (late and not stayed)
+            lain = heap.last - heap.first >= (PLAIN_OUT_S if plain else ODD_OUT_S)
+            if lain and not played_on and (stayed or plain):
+                came = heap.bringers.get(self.seats.edges[player])
+                t = round(came.came + 0.2 if came else heap.first - 0.5, 2)
+                return Ending(player, t, "discard", plain, heap.place, heap)
+        return None
+
+    def _layer(self, heap: Heap) -> int:
+        def likelihood(player: int) -> float:
+            edge = self.seats.edges[player]
+            seconds = heap.bringers[edge].seconds if edge in heap.bringers else 0.0
+            nearest = self.backs.player(heap, self.seats) == player
+            return min(seconds, 0.6) + 0.35 * self._may_hold(player, 1) + 0.1 * nearest
+
+        return max(self.seats.players, key=likelihood)
+
+    def _last_play(self, player: int) -> Move | None:
+        return next((move for move in reversed(self._plays) if move.lay.player == player), None)
+
+    def _on_play(self, move: Move) -> Ending:
+        return Ending(move.lay.player, move.lay.rested, "play", place=move.story.stay.place)
+
+    def _counted_out(self) -> Ending | None:
+        """Going out on a play shows nothing: the player has simply run out of cards."""
+        if not (self.out_on_play and self.ledger.deals_in_view):
+            return None
+        dealt = max((deal.t for deal in self.deals), default=-math.inf)
+        for move in self._plays:
+            player = move.lay.player
+            if (
+                move.lay.landed > dealt
+                and move is self._last_play(player)
+                and self.ledger.held(player).most == 0
+                and self.now - move.story.stay.first >= LAST_PLAY_S
+                and len(self._after(move.lay.rested)) < 2
+            ):
+                return self._on_play(move)
+        return None
+
+    def _shown_by_leftovers(self) -> Ending | None:
+        """The others lay out their cards, so the one who does not is out."""
+        if not self._plays or not self._heaps:
+            return None
+        last = self._plays[-1].lay.landed
+        stopped = self.with_leftovers(Ending(None, last + GRACE_S / 2))
+        shown = [heap for heap in self._heaps if heap.first > last]
+        taken_up = any(heap.gone for heap in shown) and self.cleared_at > self.now
+        if not stopped.leftovers or taken_up or self.now - stopped.counted_at < ALL_LAID_OUT_S:
+            return None
+        bare = [player for player in self.seats.players if player not in stopped.leftovers]
+        endings = [] if bare else [(0.0, stopped)]
+        for player in bare:
+            if (move := self._last_play(player)) and len(self._after(move.lay.rested)) < 2:
+                endings.append((0.0 if self.out_on_play else PLAUSIBLE, self._on_play(move)))
+            endings.append((PLAUSIBLE, Ending(player, stopped.t)))
+        costed = []
+        for cost, ending in endings:
+            ending.leftovers = stopped.leftovers
+            empty = {player: 0 for player in bare if player != ending.player}
+            costed.append((cost + audit(self.ledger, ending.unplayed() | empty).cost, ending))
+        cost, ending = min(costed, key=lambda pair: pair[0])
+        # One heap at a seat may be a parked hand, so it takes a good fit to end a round on that.
+        spread = max(stopped.leftovers.values()) > 1
+        return ending if cost < (2 * MISCOUNT if spread else PLAUSIBLE - 1) else None

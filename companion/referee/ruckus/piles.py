@@ -1,0 +1,188 @@
+"""The story of every pile in a round. Recent stories are told afresh as more is seen."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from companion.referee.ruckus import sizes
+from companion.referee.ruckus.arms import Arms
+from companion.referee.ruckus.seats import Seats
+from companion.referee.ruckus.sizes import Costs
+from companion.referee.ruckus.stays import Stay, Stays
+from companion.referee.ruckus.stories import Kind, Lay, Story, Teller
+from vision.labels import UNKNOWN
+
+FIRST_WORD_S = 0.7  # a stay waits for its second reading, but no longer than this
+LAST_WORD_S = 7.0  # after this its story is not told again
+OPENING_S = 12.0  # from the first set, in which the hands as dealt are laid down
+JUMBLE = 3  # so many designs in one heap are not a pile
+SWEPT_SHARE, SWEEP_S = 0.7, 12.0
+TIDIED = 1.0
+
+
+@dataclass(eq=False)
+class Move:
+    """One lay, with all that later readings say about how many cards it was."""
+
+    story: Story
+    number: int  # among its story's lays
+    count: Costs
+
+    @property
+    def lay(self) -> Lay:
+        return self.story.lays[self.number]
+
+    @property
+    def key(self) -> tuple[Stay, int]:
+        return self.story.stay, self.number - len(self.story.lays)
+
+    @property
+    def cards(self) -> int:
+        return sizes.likeliest(self.count)
+
+    @property
+    def played(self) -> bool:
+        return self.cards > 0 or self.lay.kind is Kind.STEAL
+
+
+class Piles:
+    def __init__(self, seats: Seats, arms: Arms, stays: Stays) -> None:
+        self._seats, self._arms, self._stays = seats, arms, stays
+        self.stories: list[Story] = []
+        self._final = 0  # so many of the stories will not be told again
+        self._recent: dict[Stay, tuple[object, Story | None]] = {}
+        self.squared = False
+
+    def on_table(self) -> list[Story]:
+        """The latest story of each pile."""
+        used = {source for story in self.stories for source in story.sources}
+        return [story for story in self.stories if story not in used]
+
+    def in_play(self) -> list[Story]:
+        return [story for story in self.on_table() if not story.stray]
+
+    def gone(self) -> list[Story]:
+        return [story for story in self.in_play() if story.stay.left is not None]
+
+    def swept_at(self, fewest: int) -> float | None:
+        """When the piles began to be cleared away, if most of them have been."""
+        seen = [pile for pile in self.in_play() if pile.stay.seen]
+        gone = [pile.stay.last for pile in seen if self.latest(pile).left is not None]
+        if len(gone) < max(fewest, SWEPT_SHARE * len(seen)):
+            return None
+        return min(t for t in gone if t > max(gone) - SWEEP_S)
+
+    def latest(self, pile: Story) -> Stay:
+        """Where a pile lies now, if it has been tidied or spread since its story was told."""
+        stay = pile.stay
+        for later in self._stays.all if stay.left is not None else ():
+            near = math.dist(later.place, stay.place) < TIDIED
+            if near and later.first > stay.last and set(later.designs()) <= pile.shows:
+                stay = later
+        return stay
+
+    def settle(self) -> None:
+        """Let every story stand as it is."""
+        self._final = len(self.stories)
+        self._stays.all = [stay for stay in self._stays.all if not self._told(stay)]
+
+    def adopt(self, story: Story) -> None:
+        """Take in a pile whose story comes from elsewhere."""
+        self.settle()
+        self.stories.append(story)
+        self._final += 1
+        if story.stay in self._stays.all:
+            self._stays.all.remove(story.stay)
+
+    def _told(self, stay: Stay) -> bool:
+        return any(story.stay is stay for story in self.stories)
+
+    def retell(self, now: float, until: float = math.inf) -> None:
+        """Explain the stays that began before `until`."""
+        del self.stories[self._final :]
+        self.squared = self._squared_up()
+        for story in self.stories:
+            story.weigh(self.squared)
+        recent, self._recent = self._recent, {}
+        for stay in self._stays.all.copy():
+            if stay.first > until or (len(stay.readings) < 2 and now - stay.first < FIRST_WORD_S):
+                break
+            told = self._tell(stay, recent)
+            self.stories += [told] if told else []
+            nameless = not told and stay.left is None and not stay.designs()
+            if now - stay.first > LAST_WORD_S and not nameless:
+                self._stays.all.remove(stay)
+                self._final = len(self.stories)
+                for source in told.sources if told else ():
+                    self._stays.forget(source.stay)
+                if not told and stay.left is not None:
+                    self._stays.forget(stay)
+
+    def _tell(self, stay: Stay, recent: dict[Stay, tuple[object, Story | None]]) -> Story | None:
+        piles = self.on_table()
+        missing = [pile for pile in piles if pile.stay.last < stay.first]
+        later = (s for s in self._stays.all if 0 <= s.first - stay.first < LAST_WORD_S)
+        claimed = frozenset(name for s in later if s is not stay for name in s.designs())
+        evidence = (
+            stay.readings,
+            stay.left,
+            self.squared,
+            [(p, p.size, p.stay.left, p.stay.takers, p.shows & claimed) for p in missing],
+        )
+        if stay in recent and recent[stay][0] == evidence:
+            told = recent[stay][1]
+        else:
+            first = min((s.stay.first for s in self.stories if s.lays), default=stay.first)
+            lying = [pile for pile in piles if pile not in missing]
+            opening, jitter = stay.first - first < OPENING_S, self._stays.jitter
+            told = Teller(
+                self._seats,
+                self._arms,
+                stay,
+                missing,
+                lying,
+                claimed,
+                self.squared,
+                opening,
+                jitter,
+            ).best()
+            if _no_pile(told):
+                told = None
+        self._recent[stay] = evidence, told
+        return told
+
+    def _squared_up(self) -> bool:
+        """Whether piles at this table show only their top card."""
+        stays = [s.stay for s in self.stories if s.lays] + self._stays.all
+        counts = [s.count for s in stays if s.readings[-1].names]
+        return 3 * counts.count(1) >= len(counts) if counts else self.squared
+
+    def moves(self) -> list[Move]:
+        """Every lay, in the order in which the cards landed."""
+        moves = [
+            move
+            for pile in self.on_table()
+            for move in self._recount(pile, (0.0,) * (sizes.LARGEST + 1))
+        ]
+        return sorted(moves, key=lambda move: (move.lay.landed, move.story.stay.first, move.number))
+
+    def _recount(self, story: Story, hindsight: Costs) -> Iterator[Move]:
+        unknown = (0.0,) * (sizes.LARGEST + 1)
+        said = [unknown] * len(story.sources)
+        if story.lays:
+            total = sizes.both(story.seen(self.squared), hindsight)
+            said = list(sizes.shares(story.parts(), total))
+            for number, lay in enumerate(story.lays):
+                count = sizes.both(lay.count, said[len(story.sources) + number])
+                yield Move(story, number, sizes.levelled(count))
+        for source, later in zip(story.sources, said, strict=False):
+            yield from self._recount(source, sizes.levelled(later))
+
+
+def _no_pile(story: Story) -> bool:
+    """A heap being swept up, a card that is not of the deck, or a trick of the light."""
+    stay = story.stay
+    if len(stay.designs()) >= JUMBLE or stay.count > sizes.LARGEST:
+        return True
+    glimpsed = stay.left is not None and not stay.replaced and stay.last - stay.first < FIRST_WORD_S
+    return not story.sources and (story.design == UNKNOWN or (glimpsed and not stay.takers))

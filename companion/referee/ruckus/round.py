@@ -1,0 +1,282 @@
+"""Follows one round: tells its stories, counts its cards, and brings the log up to date."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from companion.referee.ruckus import sizes
+from companion.referee.ruckus.account import (
+    CERTAIN,
+    DOUBTFUL,
+    LOST_TRACK,
+    Account,
+    Draft,
+    named,
+    pile_of,
+)
+from companion.referee.ruckus.arms import Arms
+from companion.referee.ruckus.audit import DEAL_LEAD_S, Ledger, audit, unseen_deals
+from companion.referee.ruckus.backs import Backs, Dealt, Heap
+from companion.referee.ruckus.endings import GRACE_S, Ending, Signs
+from companion.referee.ruckus.piles import Move, Piles
+from companion.referee.ruckus.scribe import Line, Scribe
+from companion.referee.ruckus.seats import Seats
+from companion.referee.ruckus.stays import Stays, unplaced
+from companion.referee.ruckus.stories import Kind, Story
+from companion.rules import plays
+from companion.rules.entries import Entry, Source
+from companion.rules.errors import Refusal
+from companion.rules.game import Event, Game
+from companion.rules.ruckus import Ruckus
+from companion.rules.ruckus_round import OPENING_HAND, Pile, Round
+from companion.rules.values import Span, exactly
+
+SAME_DEAL_S = 6.0  # a deal that was tapped this near to one that was seen is the same deal
+AFTER_OUT_S = 8.0  # later than this, whatever moves is being tidied away
+PUT_RIGHT_S = 30.0  # for people to make the table match what they have ruled
+PATIENCE_S = 3.5
+FEWEST_SWEPT = 3  # fewer piles than this may all be in mid-steal at once
+
+
+@dataclass(frozen=True)
+class Senses:
+    """What is followed from one round into the next."""
+
+    seats: Seats
+    arms: Arms
+    stays: Stays
+    backs: Backs
+
+
+def rules_of(game: Game) -> Ruckus:
+    assert isinstance(game.match, Ruckus)
+    return game.match
+
+
+class RoundWatch:
+    def __init__(self, senses: Senses, game: Game, began: float, deals_in_view: bool) -> None:
+        self._senses, self._began, self._deals_in_view = senses, began, deals_in_view
+        self.number = game.match.round_number
+        self.piles = Piles(senses.seats, senses.arms, senses.stays)
+        self.scribe = Scribe(game)
+        self.ending: Ending | None = None
+        self.swept_at: float | None = None
+        self._dismissed: list[Heap] = []
+        self._out_key: object = None
+        self._logged: dict[int, tuple[int, str, Span]] = {}
+
+    def take_from_log(self, game: Game, since: float, now: float) -> None:
+        """People have had their say: each pile that they changed starts again from the log."""
+        state, before = self._round(game), self._logged
+        self._logged = _piles_in(state)
+        self.piles.settle()
+        if self.ending and self.ending.heap and self.scribe.closed(self._out_key):
+            self._dismissed.append(self.ending.heap)
+        moves, followed = self.piles.moves(), set()
+        for story in self.piles.in_play():
+            pile = self._pile(story, state)
+            past = [move for move in moves if move.story in _history(story)]
+            changed = not pile or before.get(pile.name) != self._logged[pile.name]
+            if changed or any(self.scribe.closed(move.key) for move in past):
+                for each in _history(story):
+                    self.piles.stories.remove(each)
+                    for key in (*range(-len(each.lays), 1), "lost"):
+                        self.scribe.close((each.stay, key))
+                fresh = Story(story.stay, story.owner, story.design, story.shows, stray=not pile)
+                if pile:
+                    self._from_log(fresh, pile, now + PUT_RIGHT_S * changed)
+                self.piles.adopt(fresh)
+            followed.add(pile.name if pile else None)
+        for name in self._logged.keys() - followed:
+            pile = state.piles[name]
+            stay = unplaced(pile.design, since, now)
+            story = Story(stay, pile.owner, pile.design, frozenset([pile.design]))
+            self.piles.adopt(self._from_log(story, pile, math.inf))
+
+    def _from_log(self, story: Story, pile: Pile, astray_until: float) -> Story:
+        story.owner, story.design, story.known = self._logged[pile.name]
+        story.logged, story.astray_until = pile.name, astray_until
+        story.shows |= {pile.design}
+        return story
+
+    def _round(self, game: Game) -> Round:
+        state = rules_of(game).round
+        assert state
+        return state
+
+    def _pile(self, story: Story, state: Round) -> Pile | None:
+        of = pile_of(story)
+        name = of.logged or self.scribe.name(of.key)
+        try:
+            return None if name is None else state.pile(name)
+        except Refusal:
+            return None
+
+    def review(self, game: Game, now: float, bare_at: float, last: bool) -> Iterator[Entry]:
+        """`last` is for when there will be nothing more to see of this round."""
+        others = self.scribe.others(game, self.number)
+        over_at = self.ending.t + AFTER_OUT_S if self.ending else math.inf
+        if self.swept_at is not None and bare_at > self.swept_at:
+            over_at = min(over_at, bare_at)
+        self.piles.retell(now, over_at)
+        self.swept_at = self.piles.swept_at(1 if self.ending else FEWEST_SWEPT)
+        cleared_at = math.inf if self.swept_at is None else self.swept_at
+        moves = [
+            move
+            for move in self.piles.moves()
+            if move.lay.landed < cleared_at and not self.scribe.closed(move.key)
+        ]
+        deals = self._deals(others, moves, cleared_at)
+        ledger = self._ledger(moves, others, deals)
+        self.ending = ending = self._ending(game, now, ledger, deals, others, last)
+        if ending:
+            ledger = self._ledger([m for m in moves if self._in_play(m, ending)], others, deals)
+        found = audit(ledger, self._unplayed(others))
+        patient = not last and ending is not None and now - ending.counted_at < PATIENCE_S
+        table = self._senses.seats.table
+        account = Account(
+            now, game.setup.names, table, self.piles, ledger, found, ending, cleared_at, patient
+        )
+        drafts = [*self._deal_drafts(account, deals, others), *account.plays()]
+        drafts += account.corrections()
+        if not _ended_by(others):
+            drafts += (out := list(account.out()))
+            self._out_key = out[0].line.key if out else self._out_key
+        told = {e.player for e in others if isinstance(e.entry.play, plays.HandSeen)}
+        drafts += [d for d in account.hands() if getattr(d.line.play, "player", None) not in told]
+        drafts += [*self._spread(game), *account.doubts()]
+        if ending and ending.player is None and not ending.leftovers and not _ended_by(others):
+            text = "The camera did not see anybody go out. Who did?"
+            question = plays.Question(LOST_TRACK, text=text)
+            drafts.append(Draft(Line("who went out", ending.t, math.inf, question, DOUBTFUL)))
+        yield from self._write(drafts, game)
+
+    def _write(self, drafts: list[Draft], game: Game) -> Iterator[Entry]:
+        written = len(game.entries)
+        yield from self.scribe.keep_only({draft.line.key for draft in drafts}, game)
+        for draft in sorted(drafts, key=lambda draft: draft.line.order):
+            name = draft.pile and (draft.pile.logged or self.scribe.name(draft.pile.key))
+            if name or not draft.pile:
+                yield from self.scribe.write(named(draft, name), game, self.number)
+        if len(game.entries) > written:
+            self._logged = _piles_in(self._round(game))
+
+    def _in_play(self, move: Move, ending: Ending) -> bool:
+        """After OUT people spread, count and gather piles, and none of that is a play."""
+        if move.lay.landed <= ending.t + GRACE_S:
+            return True
+        if move.lay.landed > min(ending.t + AFTER_OUT_S, ending.first_shown) or move.lay.odd:
+            return False
+        return move.cards > 0 and not (move.lay.kind is Kind.BUILD and self.piles.squared)
+
+    def _deals(self, others: list[Event], moves: list[Move], cleared_at: float) -> list[Dealt]:
+        tapped = [
+            event.entry.t
+            for event in others
+            if event.kind == "deal" and event.entry.source is Source.TAP
+        ]
+        ended = _ended_by(others)
+        until = min(cleared_at, ended.entry.t if ended else math.inf)
+        return [
+            deal
+            for deal in self._senses.backs.deals(self._senses.seats.edges, self._began)
+            if deal.t < until and not any(abs(deal.t - t) < SAME_DEAL_S for t in tapped)
+        ]
+
+    def _ledger(self, moves: list[Move], others: list[Event], deals: list[Dealt]) -> Ledger:
+        players = self._senses.seats.players
+        own = sum(not self.scribe.closed(deal.heaps[0]) for deal in deals)
+        dealt, laid = [OPENING_HAND + own for _ in players], [sizes.NONE for _ in players]
+        for event in others[1:]:
+            play = event.entry.play
+            if event.counts and isinstance(play, plays.Deal):
+                for player in play.only or players:
+                    dealt[player] += 1
+            elif event.counts and isinstance(play, plays.Set | plays.Build | plays.Steal):
+                usual = Span(2, 4) if isinstance(play, plays.Set) else exactly(1)
+                count = sizes.within(play.count or usual)
+                laid[play.player] = sizes.added(laid[play.player], count)
+        return Ledger(moves, laid, dealt, self._deals_in_view or len(deals) > 1)
+
+    def _ending(
+        self,
+        game: Game,
+        now: float,
+        ledger: Ledger,
+        deals: list[Dealt],
+        others: list[Event],
+        last: bool,
+    ) -> Ending | None:
+        landed = [move.lay.landed for move in ledger.moves if move.played]
+        landed += [event.entry.t for event in others[1:]]
+        signs = Signs(
+            now,
+            self._senses.seats,
+            self._senses.backs,
+            ledger,
+            deals,
+            min(landed, default=math.inf),
+            math.inf if self.swept_at is None else self.swept_at,
+            rules_of(game).setup.out_on_play,
+            self._dismissed,
+        )
+        if ended := _ended_by(others):
+            play = ended.entry.play
+            by = play.by if isinstance(play, plays.Out) else "discard"
+            return signs.after_tap(ended.player, ended.entry.t, by)
+        ending = signs.ending()
+        if not ending and last and self.swept_at is not None:
+            return Ending(None, self.swept_at)
+        return ending
+
+    def _unplayed(self, others: list[Event]) -> dict[int, int]:
+        unplayed = dict(self.ending.unplayed()) if self.ending else {}
+        for event in others if self.ending else ():
+            if isinstance(play := event.entry.play, plays.HandSeen) and play.size.sure:
+                if self.ending and event.entry.t >= self.ending.t:
+                    unplayed[play.player] = play.size.least
+        return unplayed
+
+    def _deal_drafts(
+        self, account: Account, deals: Sequence[Dealt], others: list[Event]
+    ) -> Iterator[Draft]:
+        for deal in deals:
+            place = account.table.fractions(deal.heaps[0].place)
+            yield Draft(Line(deal.heaps[0], deal.t, deal.t, plays.Deal(), CERTAIN, place))
+        laid = [(move, sizes.likeliest(account.count(move))) for move in account.ledger.moves]
+        laid = [(move, cards) for move, cards in laid if cards]
+        seen = [deal.t for deal in deals] + [e.entry.t for e in others[1:] if e.kind == "deal"]
+        end = self.ending.t if self.ending else account.now
+        if not self.ending and laid:
+            end = laid[-1][0].lay.landed + DEAL_LEAD_S
+        times = unseen_deals(laid, account.ledger, seen, account.found.unseen_deals, end)
+        for n, t in enumerate(times):
+            yield Draft(Line(("deal", t, times[:n].count(t)), t, t, plays.Deal(), DOUBTFUL))
+
+    def _spread(self, game: Game) -> Iterator[Draft]:
+        """Squared piles that have been spread out since the round ended are counted by sight."""
+        if not (self.ending and self.piles.squared):
+            return
+        for story in self.piles.in_play():
+            stay, pile = self.piles.latest(story), self._pile(story, self._round(game))
+            if not (pile and stay.first > self.ending.t + GRACE_S and stay.spread):
+                continue
+            seen = plays.PileSeen(pile.owner, exactly(stay.count))
+            place = self._senses.seats.table.fractions(stay.place)
+            line = Line((story.stay, "spread"), stay.first, math.inf, seen, CERTAIN, place)
+            yield Draft(line, pile_of(story))
+
+
+def _ended_by(others: list[Event]) -> Event | None:
+    return next((e for e in others if e.counts and e.kind in ("out", "stop", "totals")), None)
+
+
+def _piles_in(state: Round) -> dict[int, tuple[int, str, Span]]:
+    return {
+        name: (pile.owner, pile.design, state.tally.rough(pile.size))
+        for name, pile in state.piles.items()
+    }
+
+
+def _history(story: Story) -> list[Story]:
+    return [story, *(each for source in story.sources for each in _history(source))]

@@ -1,0 +1,101 @@
+"""How many cards: costs for each number from 0 up, and how they add."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from companion.rules.ruckus_round import COPIES
+from companion.rules.values import Span
+
+Costs = tuple[float, ...]
+
+NEVER = 60.0
+LARGEST = COPIES + 3  # wrong cards can make a pile larger than the deck allows
+MISSED, INVENTED = 3.3, 4.6  # a card, in one reading
+HIDDEN = 8.0  # a card that no reading of a splayed pile shows
+PHANTOM = 12.0  # a card that every reading shows, and that is not there
+HALF_SQUARED = 1.0  # a pile that shows some of its cards, where piles are squared up
+NONE: Costs = (0.0,)
+
+
+def costs(given: Mapping[int, float]) -> Costs:
+    return tuple(given.get(number, NEVER) for number in range(max(given) + 1))
+
+
+def within(span: Span, outside: float = NEVER) -> Costs:
+    last = span.most if outside == NEVER else max(span.most, LARGEST)
+    return tuple(0.0 if span.least <= n <= span.most else outside for n in range(last + 1))
+
+
+def cost_of(each: Costs, number: int) -> float:
+    return each[number] if 0 <= number < len(each) else NEVER
+
+
+def likeliest(each: Costs) -> int:
+    return each.index(min(each))
+
+
+def levelled(each: Sequence[float]) -> Costs:
+    least = min(each)
+    return tuple(round(min(NEVER, cost - least), 2) for cost in each)
+
+
+@lru_cache(maxsize=8192)
+def added(one: Costs, other: Costs) -> Costs:
+    """The costs of the sum of two numbers."""
+    total = [NEVER] * (len(one) + len(other) - 1)
+    for n, cost in enumerate(one):
+        if cost < NEVER:
+            for m, more in enumerate(other, n):
+                if cost + more < total[m]:
+                    total[m] = cost + more
+    while len(total) > 1 and total[-1] >= NEVER:
+        total.pop()
+    return tuple(total)
+
+
+def summed(parts: Sequence[Costs]) -> Costs:
+    total = NONE
+    for part in parts:
+        total = added(total, part)
+    return total
+
+
+@lru_cache(maxsize=8192)
+def both(one: Costs, other: Costs) -> Costs:
+    """Two witnesses to the same number."""
+    return tuple(a + b for a, b in zip(one, other, strict=False))
+
+
+@lru_cache(maxsize=8192)
+def shares(parts: tuple[Costs, ...], total: Costs) -> tuple[Costs, ...]:
+    """For each of some numbers, what the others and their total say about it."""
+    before, after = [NONE], [NONE]
+    for early, late in zip(parts, reversed(parts), strict=True):
+        before.append(added(before[-1], early))
+        after.append(added(after[-1], late))
+    said = []
+    for n, part in enumerate(parts):
+        rest = added(before[n], after[len(parts) - n - 1])
+        said.append(
+            tuple(min(both(rest, total[number:]), default=NEVER) for number in range(len(part)))
+        )
+    return tuple(said)
+
+
+@lru_cache(maxsize=4096)
+def by_sight(counts: tuple[int, ...], squared: bool) -> Costs:
+    """What the readings of one pile say about its size."""
+
+    def misread(shown: int) -> float:
+        return sum((shown - c) * MISSED if c < shown else (c - shown) * INVENTED for c in counts)
+
+    def hidden(shown: int, size: int) -> float:
+        if shown == size:
+            return 0.0
+        return HALF_SQUARED * (shown > 1) if squared else HIDDEN + 2 * (size - shown - 1)
+
+    each = [NEVER]
+    for size in range(1, LARGEST + 1):
+        cost = min(misread(shown) + hidden(shown, size) for shown in range(1, size + 1))
+        each.append(min(cost, PHANTOM * max(1, max(counts) - size)))
+    return levelled([cost + MISSED * (size > COPIES) for size, cost in enumerate(each)])

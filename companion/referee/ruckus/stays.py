@@ -1,0 +1,159 @@
+"""Follows face-up piles by place alone. A pile that is moved or added to begins a new stay."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from statistics import median
+
+from companion.referee.ruckus.arms import Arms, Visit
+from companion.referee.ruckus.sights import Card, Sight, obscured
+from vision.observation import Edge, Observation, Point
+
+SAME_PLACE = 0.6
+UNMOVED = 0.09  # less than a step of the narrowest splay
+VACANT_S = 0.35  # in plain sight and bare for so long, a place has lost its pile
+TOUCH_S = 0.3
+ENOUGH_READINGS = 3
+MOST_READINGS = 7
+USUAL_JITTER = 0.012
+NOWHERE = (-100.0, -100.0)
+
+
+@dataclass(eq=False)
+class Stay:
+    first: float
+    last: float
+    readings: list[Sight]
+    bringers: dict[Edge, Visit]
+    left: float | None = None  # when it was known to be there no longer
+    replaced: bool = False  # by another stay in the same place
+    takers: dict[Edge, Visit] = field(default_factory=dict)  # who has had a hand on it since `last`
+    bare_s: float = 0.0
+
+    @property
+    def seen(self) -> bool:
+        return self.first > -math.inf
+
+    @property
+    def place(self) -> Point:
+        return self.readings[-1].place
+
+    @property
+    def top(self) -> Card:
+        return self.readings[-1].top
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return tuple(len(sight.cards) for sight in self.readings)
+
+    @property
+    def count(self) -> int:
+        return max(self.counts, key=lambda count: (self.counts.count(count), count))
+
+    def votes(self) -> Counter[str]:
+        """In how many readings each design showed."""
+        return Counter(name for sight in self.readings for name in dict.fromkeys(sight.names))
+
+    def designs(self) -> list[str]:
+        """The designs that showed in most readings, commonest first and then the top one."""
+        votes = self.votes()
+        most = max(votes.values(), default=0)
+        cards = Counter(name for sight in self.readings for name in sight.names)
+        shown = [name for name, readings in votes.items() if 2 * readings > most]
+        return sorted(shown, key=lambda name: (-cards[name], name != self.top.name))
+
+    @property
+    def spread(self) -> bool:
+        """Whether its cards have been drawn apart, and counted alike more than once."""
+        places = [card.place for card in self.readings[-1].cards]
+        width = max(math.dist(one, other) for one in places for other in places)
+        return self.counts.count(self.count) > 1 and width > 1.3 * UNMOVED * max(1, self.count - 1)
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether one more reading might change what is made of it."""
+        agreeing = self.counts.count(self.count)
+        named = max(self.votes().values(), default=0)
+        return min(agreeing, named) < ENOUGH_READINGS and len(self.readings) < MOST_READINGS
+
+
+class Stays:
+    def __init__(self, arms: Arms, unit: float) -> None:
+        self._arms, self._unit = arms, unit
+        self.all: list[Stay] = []  # in the order in which they began
+        self.watched: list[Stay] = []  # those that may yet be seen again
+        self._jitters = [USUAL_JITTER] * 3
+        self._then = -math.inf
+
+    @property
+    def jitter(self) -> float:
+        """How far a card seems to move between two readings when nobody has touched it."""
+        return median(self._jitters[-40:])
+
+    def see(self, seen: Observation, piles: list[Sight]) -> bool:
+        """Returns whether anything was learnt."""
+        t, news = seen.time, False
+        absent = self.watched.copy()
+        fresh = []
+        for sight in piles:
+            stay = next((s for s in absent if s.readings[-1] == sight), None)
+            if stay is None:
+                fresh.append(sight)
+                continue
+            absent.remove(stay)
+            news |= stay.left is not None
+            stay.last, stay.left, stay.bare_s = t, None, 0.0
+        for sight in fresh:
+            near = (s for s in absent if math.dist(s.place, sight.place) < SAME_PLACE)
+            stay = min(near, key=lambda s: (-s.last, s.top.moved_from(sight.top)), default=None)
+            if stay:
+                absent.remove(stay)
+            news |= self._read(stay, sight, t)
+        for stay in absent:
+            if stay.left is None:
+                news |= self._miss(stay, seen)
+        self._then = t
+        return news
+
+    def _read(self, stay: Stay | None, sight: Sight, t: float) -> bool:
+        if stay:
+            visits = self._arms.visits(stay.place, stay.last, t)
+            touched = stay.last < self._then and any(v.seconds > TOUCH_S for v in visits.values())
+            moved = stay.top.moved_from(sight.top)
+            # With no hand near, a pile that has only shifted tells of a bump to the camera.
+            grown = moved > UNMOVED and len(sight.cards) > stay.count
+            if not touched and not grown and (moved < UNMOVED or not visits):
+                news = stay.unsettled or stay.left is not None or len(sight.cards) != stay.count
+                self._jitters.append(moved)
+                stay.readings = [*stay.readings[1 - MOST_READINGS :], sight]
+                stay.last, stay.left, stay.bare_s = t, None, 0.0
+                return news
+            if stay.left is None:
+                stay.left, stay.takers = t, visits
+            stay.replaced = True
+            self.watched.remove(stay)
+        bringers = self._arms.bringers(sight.place, t)
+        self.all.append(arrival := Stay(t, t, [sight], bringers))
+        self.watched.append(arrival)
+        return True
+
+    def _miss(self, stay: Stay, seen: Observation) -> bool:
+        stay.takers = self._arms.visits(stay.place, stay.last, seen.time)
+        cards = stay.readings[-1].cards
+        if any(obscured(seen, card.place, self._unit) for card in {cards[0], cards[-1]}):
+            return False
+        stay.bare_s += min(VACANT_S / 1.5, seen.time - self._then)
+        if stay.bare_s >= VACANT_S:
+            stay.left = seen.time
+        return stay.left is not None
+
+    def forget(self, stay: Stay) -> None:
+        """It is known where this pile went."""
+        if stay in self.watched:
+            self.watched.remove(stay)
+
+
+def unplaced(design: str, since: float, now: float) -> Stay:
+    """Stands for a pile that is in the log, but that has not been seen."""
+    card = Card(design, NOWHERE, 0.0)
+    return Stay(-math.inf, since, [Sight((card,), card, card.place, held=False)], {}, left=now)

@@ -1,0 +1,271 @@
+"""Explains each new stay by the cheapest story: a set, a build, a nudge, a steal, or several."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from companion.referee.ruckus import sizes
+from companion.referee.ruckus.arms import Arms, Visit
+from companion.referee.ruckus.seats import Seats
+from companion.referee.ruckus.sizes import Costs
+from companion.referee.ruckus.stays import UNMOVED, Stay
+from companion.rules.values import Span
+from vision.labels import UNKNOWN
+from vision.observation import Edge
+
+NUDGE = 0.7  # the farthest that a pile goes without having been moved on purpose
+GLIMPSE_S = 0.2  # a hand seen on a place for this long has probably been there
+LOOK_BACK_S = 6.0
+
+# What each part of a story costs.
+PLAY, UNSEEN_HAND, FOUL = 2.0, 5.0, 5.5
+MOVED_OWN, STOLEN_IN_PLACE, STOLEN_ON, STOLEN_UNSEEN = 2.0, 5.0, 2.5, 4.0
+STILL_HIDDEN, VANISHED, KEPT_APART, NOT_UNDERSTOOD = 1.5, 6.5, 3.0, 17.0
+
+# And each number of cards laid.
+OPENING_SET = sizes.costs({1: FOUL, 2: 0, 3: 2, 4: 4.8, 5: 8, 6: 11})
+LATER_SET = sizes.costs({1: FOUL, 2: 0, 3: 5.2, 4: 9, 5: 12, 6: 14})
+STEAL = sizes.costs({0: FOUL, 1: 0, 2: FOUL, 3: FOUL + 3})
+UNTOUCHED = sizes.costs({0: 0, 1: 6, 2: 10})
+NUDGED = sizes.costs({0: 0, 1: 3, 2: 7})
+BUILT = sizes.costs({0: 3, 1: 0, 2: 4.5, 3: 8})
+HANDLED = sizes.costs({0: 0, 1: 0.5, 2: 3, 3: 6})
+
+
+class Kind(Enum):
+    SET = auto()
+    BUILD = auto()  # or a nudge, which lays no card
+    STEAL = auto()
+
+
+@dataclass(frozen=True)
+class Lay:
+    kind: Kind
+    player: int
+    landed: float
+    rested: float
+    count: Costs
+    odd: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Story:
+    """How a pile came to lie where it does. The first of its `sources` is the one played on."""
+
+    stay: Stay
+    owner: int
+    design: str
+    shows: frozenset[str]  # its design, and any wrong cards in it
+    sources: tuple["Story", ...] = ()
+    lays: tuple[Lay, ...] = ()
+    cost: float = 0.0
+    margin: float = math.inf  # over the best story that credits other players
+    logged: int | None = None  # the log's name for a pile whose past is taken from the log
+    known: Span | None = None  # and its size there
+    astray_until: float = -math.inf  # people have changed it in the log, and may move it to match
+    stray: bool = False  # it is no part of the game
+    understood: bool = True
+    size: Costs = field(default=sizes.NONE)  # by all that was seen up to the end of its stay
+
+    def parts(self) -> tuple[Costs, ...]:
+        """The numbers that add up to its size."""
+        if self.known is not None or not self.understood or self.stray:
+            return (sizes.within(self.known or Span(1, sizes.LARGEST), sizes.MISSED),)
+        return (*(source.size for source in self.sources), *(lay.count for lay in self.lays))
+
+    def seen(self, squared: bool) -> Costs:
+        return sizes.by_sight(self.stay.counts, squared or not self.stay.seen)
+
+    def weigh(self, squared: bool) -> float:
+        """Work out its size. Returns how badly the numbers fit."""
+        size = sizes.both(sizes.summed(self.parts()), self.seen(squared))
+        self.size = sizes.levelled(size)
+        return min(size)
+
+
+@dataclass
+class Teller:
+    """The stories that could explain one stay, given the piles that could have gone into it."""
+
+    seats: Seats
+    arms: Arms
+    stay: Stay
+    missing: Sequence[Story]  # piles that have not been seen since it began
+    lying: Sequence[Story]  # the rest
+    claimed: frozenset[str]  # designs that turned up elsewhere just afterwards
+    squared: bool
+    opening: bool
+    jitter: float
+
+    def __post_init__(self) -> None:
+        self._designs = self.stay.designs()
+
+    def best(self) -> Story:
+        told = [story for player in self.seats.players for story in self._stories(player)]
+        for story in told:
+            story.cost += story.weigh(self.squared) + self._left_unexplained(story)
+        best = min(told, key=lambda story: story.cost)
+        rivals = (story.cost for story in told if _credits(story) != _credits(best))
+        best.margin = min(rivals, default=math.inf) - best.cost
+        return best
+
+    def _visit(self, visits: dict[Edge, Visit], player: int) -> Visit:
+        return visits.get(self.seats.edges[player], Visit())
+
+    def _unseen(self, visits: dict[Edge, Visit], player: int) -> float:
+        return UNSEEN_HAND * math.exp(-self._visit(visits, player).seconds / GLIMPSE_S)
+
+    def _when(self, visits: dict[Edge, Visit], player: int, earliest: float) -> float:
+        came = self._visit(visits, player).came
+        guess = self.stay.first - 1 if math.isnan(came) else came + GLIMPSE_S
+        return round(min(self.stay.first, max(earliest, guess)), 2)
+
+    def _distance(self, pile: Story) -> float:
+        return math.dist(pile.stay.place, self.stay.place)
+
+    def _alike(self, pile: Story) -> bool:
+        unread = not self._designs or pile.design == UNKNOWN
+        return unread or not pile.shows.isdisjoint(self._designs)
+
+    def _left_unexplained(self, story: Story) -> float:
+        """A story must account for the piles that went with it."""
+        cost = 0.0
+        for pile in self.missing:
+            if pile in story.sources:
+                cost += STILL_HIDDEN * (pile.stay.left is None)
+            elif pile.stay.left is not None and not pile.stray:
+                handled = 1 - self._unseen(pile.stay.takers, story.owner) / UNSEEN_HAND
+                if self._designs and self._alike(pile):
+                    cost += VANISHED * (1 if self._distance(pile) < NUDGE else max(0.4, handled))
+                elif pile.shows.isdisjoint(self.claimed):
+                    cost += VANISHED * handled
+        for pile in (*self.missing, *self.lying):
+            if (pile.owner, pile.design) == (story.owner, story.design) and not pile.stray:
+                cost += KEPT_APART * (pile not in story.sources)
+        return cost
+
+    def _stories(self, player: int) -> Iterator[Story]:
+        here = self._unseen(self.stay.bringers, player)
+        placed = self.seats.strangeness(player, self.stay.top)
+        design = self._designs[0] if self._designs else UNKNOWN
+        new = Story(self.stay, player, design, frozenset(self._designs))
+        yield from self._sets(replace(new, cost=PLAY + here + placed))
+        alike = [pile for pile in self.missing if self._alike(pile)]
+        nearest = sorted((pile for pile in alike if not pile.stray), key=self._distance)[:1]
+        yield replace(new, sources=tuple(nearest), understood=False, cost=NOT_UNDERSTOOD + placed)
+        for pile in self.missing:
+            # A wrong card on a squared pile hides what it was.
+            covered = pile.stay.left is not None and pile.shows.isdisjoint(self.claimed)
+            if not (pile in alike or (covered and pile.stay.takers)):
+                continue
+            odd = tuple(name for name in self._designs if name not in pile.shows)
+            kept = design if pile.design == UNKNOWN else pile.design
+            story = Story(self.stay, player, kept, pile.shows | set(odd), (pile,))
+            odd = () if pile.design == UNKNOWN else odd[:1]
+            story.cost = FOUL * len(odd) + (0 if self._designs else 1)
+            own = [p for p in alike if p.owner == player and p is not pile and p.design == kept]
+            joined = [replace(story, sources=(pile, mine)) for mine in own if not mine.stray]
+            if pile.stray:
+                if pile.owner == player and self.stay.count <= pile.stay.count and not odd:
+                    yield replace(story, stray=True, cost=min(self._distance(pile), PLAY + 1))
+                continue
+            yield from self._put_right(story, placed)
+            for each in (story, *joined):
+                if pile.owner == player:
+                    yield self._tended(each, odd, here, placed)
+                    back = self._when(self.stay.bringers, player, pile.stay.last)
+                    lay = Lay(Kind.STEAL, player, back, back, STEAL)
+                    cost = each.cost + PLAY + here + placed
+                    yield from self._stolen_on(replace(each, cost=cost), lay)
+                else:
+                    yield from self._steals(each, odd, here, placed)
+
+    def _sets(self, story: Story) -> Iterator[Story]:
+        player, count = story.owner, OPENING_SET if self.opening else LATER_SET
+        t = self._when(self.stay.bringers, player, -math.inf)
+        lay = Lay(Kind.SET, player, t, t, count, tuple(self._designs[1:2]))
+        yield replace(story, lays=(lay,), cost=story.cost + FOUL * len(lay.odd))
+        if self.stay.count < 3 or lay.odd:
+            return
+        # Or somebody else laid it, and it was stolen before it could be read.
+        for stop in self.arms.stops(self.seats.edges[player], t - 2.5, t - GLIMPSE_S):
+            visits = self.arms.visits(stop, t - LOOK_BACK_S, t)
+            for victim in self.seats.players:
+                if self.seats.edges[victim] in visits and victim != player:
+                    laid = min(t - GLIMPSE_S, self._when(visits, victim, -math.inf))
+                    lays = (
+                        Lay(Kind.SET, victim, laid, laid, count),
+                        Lay(Kind.STEAL, player, t, t, STEAL),
+                    )
+                    cost = story.cost + STOLEN_UNSEEN + self._unseen(visits, victim)
+                    yield replace(story, lays=lays, cost=cost)
+
+    def _put_right(self, story: Story, placed: float) -> Iterator[Story]:
+        """No play: the table is made to match the log, or a foul is taken back."""
+        pile = story.sources[0]
+        far = self._distance(pile) > NUDGE
+        if self.stay.first < pile.astray_until and story.owner == pile.owner:
+            fits = pile.known is None or self.stay.count <= pile.known.most
+            if fits or not far or not pile.stay.seen:
+                still_astray = -math.inf if far else pile.astray_until
+                cost = story.cost + far * placed
+                yield replace(story, known=pile.known, astray_until=still_astray, cost=cost)
+        elif pile.lays and pile.sources and pile.lays[-1].kind is Kind.STEAL and far:
+            before = pile.sources[0]
+            size = sizes.likeliest(before.size)
+            wrong = pile.lays[-1].odd or sizes.likeliest(pile.size) != size + 1
+            restored = self.stay.count <= size and set(self._designs) <= before.shows
+            home = self._distance(before) < 2 * NUDGE
+            if wrong and restored and home and story.owner == before.owner:
+                yield replace(story, known=Span(size, size), cost=PLAY)
+
+    def _tended(self, story: Story, odd: tuple[str, ...], here: float, placed: float) -> Story:
+        pile = story.sources[0]
+        moved = self.stay.readings[0].top.moved_from(pile.stay.top)
+        if moved < max(2.5 * self.jitter, 0.02) or (moved < UNMOVED and not self.squared):
+            count, here = UNTOUCHED, 0.0
+        elif not self.squared:
+            count = HANDLED
+        else:
+            count = BUILT if moved < 2 * UNMOVED else NUDGED
+        far = self._distance(pile) > NUDGE
+        cost = story.cost + (MOVED_OWN + here + placed if far else here / 2)
+        t = self._when(self.stay.bringers, story.owner, pile.stay.last)
+        lay = Lay(Kind.BUILD, story.owner, t, t, _at_least(count, len(odd)), odd)
+        return replace(story, lays=(lay,), cost=cost + KEPT_APART * (len(story.sources) - 1))
+
+    def _steals(
+        self, story: Story, odd: tuple[str, ...], here: float, placed: float
+    ) -> Iterator[Story]:
+        pile, thief = story.sources[0], story.owner
+        takers, since = pile.stay.takers, pile.stay.last
+        rested = self._when(self.stay.bringers, thief, since)
+        landed = min(rested, self._when(takers, thief, since))
+        if len(story.sources) > 1 and self._distance(story.sources[1]) < NUDGE:
+            placed = 0.0
+        cost = story.cost + PLAY + here + placed + STOLEN_IN_PLACE * (self._distance(pile) < NUDGE)
+        lay = Lay(Kind.STEAL, thief, landed, rested, _at_least(STEAL, len(odd)), odd)
+        yield replace(story, lays=(lay,), cost=cost + self._unseen(takers, thief))
+        yield from self._stolen_on(replace(story, cost=cost), lay)
+
+    def _stolen_on(self, story: Story, last: Lay) -> Iterator[Story]:
+        """Somebody else got there first, and lost the pile before it could be read."""
+        pile = story.sources[0]
+        for first in self.seats.players:
+            if (
+                first not in (pile.owner, last.player)
+                and self.seats.edges[first] in pile.stay.takers
+            ):
+                t = min(last.rested, self._when(pile.stay.takers, first, pile.stay.last))
+                lays = Lay(Kind.STEAL, first, t, t, STEAL), replace(last, landed=last.rested)
+                cost = story.cost + STOLEN_ON + self._unseen(pile.stay.takers, first)
+                yield replace(story, lays=lays, cost=cost)
+
+
+def _at_least(count: Costs, least: int) -> Costs:
+    return sizes.levelled((sizes.NEVER,) * least + count[least:]) if least else count
+
+
+def _credits(story: Story) -> tuple[object, ...]:
+    return story.owner, story.understood, [lay.player for lay in story.lays[:-1]]

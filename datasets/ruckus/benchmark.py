@@ -1,0 +1,86 @@
+"""`python -m datasets.ruckus.benchmark`: referee simulated games from their observations."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import click
+
+from companion.referee.report import ruckus_report
+from companion.referee.ruckus import RuckusReferee
+from companion.rules.game import Game
+from companion.rules.setup import MOST_POINTS, read_setup
+from datasets.ruckus.bots import play
+from datasets.ruckus.judging import Json, mark_events, mark_scores, summary
+from datasets.ruckus.observer import Observer
+from datasets.ruckus.style import Style
+from vision.observation import Observation
+
+
+def new_game(style: Style) -> Game:
+    players = [f"Player {seat + 1}" for seat in range(len(style.seats))]
+    rules = {"goal": MOST_POINTS, "out_on_play": style.out_on_play}
+    return Game(read_setup({"game": "ruckus", "players": players, **rules}))
+
+
+def refereeing(observer: Observer, referee: RuckusReferee, game: Game) -> Iterator[Observation]:
+    """Referee a whole game, pausing after each observation."""
+    for seen in observer:
+        for entry in referee.judge(seen, game):
+            game.add(entry)
+        observer.look_again = referee.look_again
+        yield seen
+    for entry in referee.finish(game):
+        game.add(entry)
+
+
+def marked(observer: Observer) -> tuple[Counter[str], dict[str, list[Json]]]:
+    """The figures for one game, and what went wrong in it. Every round's score is marked."""
+    style, truth = observer.timeline.style, observer.timeline.truth()
+    game, ever_accused = new_game(style), {}
+    for _ in refereeing(observer, RuckusReferee(style.seats), game):
+        ever_accused |= {event.id: event for event in game.events[-12:] if event.foul}
+    marks, faults = mark_events(truth, ruckus_report(game))
+    fouls = [event for event in truth["events"] if event["foul"]]
+    faults["withdrawn"] = [
+        {"t": event.entry.t, "player": event.player, "foul": event.foul}
+        for event in ever_accused.values()
+        if not any(f["player"] == event.player and abs(f["t"] - event.entry.t) < 4 for f in fouls)
+    ]
+    marks["ever_accused"] = len(faults["withdrawn"])
+    results = game.match.results()
+    for number, scores in enumerate(truth["rounds"]):
+        if scores:
+            said: Json = {"scores": [], "sure": False, "ranges": [(1, 0)] * len(scores)}
+            for result in results[number : number + 1]:
+                sure = result.over and result.sure
+                said = {"scores": result.scores, "sure": sure, "ranges": result.ranges}
+            marks += (mark := mark_scores(truth, scores, said))
+            if not mark["settled"]:
+                faults.setdefault("scored", []).append({"round": number, "truly": scores} | said)
+    return marks, faults
+
+
+@click.command()
+@click.option("--games", default=200, type=click.IntRange(1))
+@click.option("--seed", default=0, type=click.IntRange(0), help="The first game's seed.")
+@click.option("--verbose", is_flag=True, help="List every mistake.")
+def main(games: int, seed: int, verbose: bool) -> None:
+    """Referee simulated games of Ruckus, and print how well it went."""
+    totals: dict[str, Counter[str]] = {"splayed": Counter(), "squared": Counter()}
+    for number in range(seed, seed + games):
+        timeline = play(number)
+        marks, faults = marked(Observer(timeline))
+        totals["squared" if timeline.style.squared else "splayed"] += marks
+        for word, events in faults.items() if verbose else ():
+            for event in events:
+                facts = " ".join(f"{key}={v}" for key, v in event.items() if v is not None)
+                click.echo(f"game {number} {word}: {facts}")
+    for piles, marks in totals.items():
+        click.echo(f"{piles}: {summary(marks)}")
+    marks = sum(totals.values(), Counter[str]())
+    click.echo(f"false accusations shown at any time, withdrawn or not: {marks['ever_accused']}")
+    click.echo(summary(marks))
+
+
+if __name__ == "__main__":
+    main()
