@@ -14,7 +14,7 @@ SUMMARY_FORMAT = 1
 def summarise(game: Game) -> dict[str, Any]:
     """Only what has been played out: nothing here is ever concealed."""
     setup, match = game.setup, game.match
-    results, scores = match.results(), match.scores()
+    results, totals = match.results(), match.totals()
     ended = [result for result in results if result.over]
     # Without a goal a match has no end but the one that the players give it by stopping.
     at_rest = setup.goal is None and len(ended) == len(results) > 0
@@ -29,8 +29,8 @@ def summarise(game: Game) -> dict[str, Any]:
                 "name": player.name,
                 "marker": player.marker,
                 "size": player.size,
-                "score": scores[seat],
-                "best": max((result.scores[seat] for result in ended), default=0),
+                "score": str(totals[seat]),
+                "best": max((result.ranges[seat].least for result in ended), default=0),
                 "ended": sum(result.ender == seat for result in ended),
                 "turns": min((result.turns for result in ended if result.turns), default=None),
                 "steals": sum(

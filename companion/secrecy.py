@@ -16,7 +16,7 @@ class Secrecy:
         self.concealed = False
         self.opened = False
         match = game.match
-        if not isinstance(match, Rumble) or match.setup.face_up:
+        if not isinstance(match, Rumble) or match.setup.face_up or match.setup.solitaire:
             return
         running = None if match.stopped else match.running
         live = _live_events(game, bool(running))

@@ -48,16 +48,14 @@ function chart(state, rounds) {
         points: lines[seat].map((score, at) => `${x(at)},${y(score)}`).join(" "),
         "stroke-dasharray": DASHES[seat],
       }),
-      lines[seat]
-        .slice(1)
-        .map((score, at) =>
-          svg("rect", {
-            x: x(at + 1) - POINT / 2,
-            y: y(score) - POINT / 2,
-            width: POINT,
-            height: POINT,
-          }),
-        ),
+      lines[seat].slice(1).map((score, at) =>
+        svg("rect", {
+          x: x(at + 1) - POINT / 2,
+          y: y(score) - POINT / 2,
+          width: POINT,
+          height: POINT,
+        }),
+      ),
       svg(
         "text.name",
         { x: x(rounds.length) + 12, y: labelAt[seat] },
@@ -65,11 +63,10 @@ function chart(state, rounds) {
       ),
     );
   const every = Math.ceil(rounds.length / MOST_TICKS);
-  const reach = goal ?? top;
   return svg(
     "svg.chart",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Running totals" },
-    [...new Set([0, Math.round(reach / 2), reach])].map(rule),
+    [0, goal ?? top].map(rule),
     rounds.map(
       (_, at) =>
         at % every === 0 &&
@@ -87,24 +84,21 @@ export function scoreChart(state) {
   const row = (round, at) =>
     el(
       "tr",
-      el("th", `${roundNoun(state)} ${at + 1}`),
+      el("th", at + 1),
       cells(round).map((cell) => el("td", cell)),
     );
+  const heading = el(
+    "tr",
+    el("th", roundNoun(state)),
+    state.players.map((player) => el("th", player.name)),
+  );
   return el(
     "section.panel.stack",
     el("h3", alone ? "Turns taken" : "The match"),
-    !alone && chart(state, rounds),
     el(
-      "table.by-round",
-      el(
-        "thead",
-        el(
-          "tr",
-          el("td"),
-          state.players.map((player) => el("th", player.name)),
-        ),
-      ),
-      el("tbody", rounds.map(row)),
+      ".columns",
+      !alone && chart(state, rounds),
+      el("table.by-round", el("thead", heading), el("tbody", rounds.map(row))),
     ),
   );
 }

@@ -1,6 +1,6 @@
-// Pictures for Ruckus designs. A design that is not the rulebook's shows its initial.
+// Pictures for Ruckus designs. Without a taught deck, the rulebook's have emoji and others initials.
 
-import { el } from "./dom.js";
+import { el, fill } from "./dom.js";
 
 const PICTURES = new Map([
   ["monkey-in-a-bottle", "🐒"],
@@ -17,10 +17,24 @@ const PICTURES = new Map([
   ["eye-box", "👀"],
 ]);
 
+let taught = {};
+
+const art = (design) =>
+  Object.hasOwn(taught, design)
+    ? el("img", { src: taught[design], alt: "" })
+    : (PICTURES.get(design) ?? [...design][0].toUpperCase());
+
+/** Show the family's own cards from now on. `pictures` has each design's address. */
+export function useDeck(pictures) {
+  if (JSON.stringify(pictures) === JSON.stringify(taught)) return;
+  taught = pictures;
+  document.querySelectorAll(".art").forEach((shown) => fill(shown, art(shown.dataset.design)));
+}
+
 export const designTitle = (state, design) =>
   Object.hasOwn(state.table.designs, design) ? state.table.designs[design] : "Unknown";
 
 export const designFace = (state, design) => [
-  el("span.art", { "aria-hidden": "true" }, PICTURES.get(design) ?? [...design][0].toUpperCase()),
+  el("span.art", { "aria-hidden": "true", "data-design": design }, art(design)),
   el("span.title", designTitle(state, design)),
 ];

@@ -53,6 +53,8 @@ export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" :
 export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 export const span = ([least, most]) => (least === most ? `${least}` : `${least}–${most}`);
 
+export const gain = (range) => (range[0] === range[1] ? `+${range[0]}` : span(range));
+
 let toastTimer;
 
 export function toast(sentence) {

@@ -113,21 +113,17 @@ function hands(play, state) {
   play.hands ??= state.players.map(
     (_, seat) => state.table.hands?.[seat]?.filter((each) => each !== UNKNOWN) ?? [],
   );
-  const alone = state.players.length === 1;
-  if (alone) play.player = 0;
   const label = state.setup.knocking
-    ? "Who knocked, or completed a hand?"
-    : "Who won? Only that hand is needed.";
+    ? "Knocked, or completed a hand"
+    : "Won (only that hand is needed)";
+  const names = () => state.players.map((player, seat) => [seat, player.name]);
+  play.player ??= 0;
+  const first =
+    state.players.length === 1
+      ? number("turns", "Turns taken", state.table.turns || 1, { least: 1, most: 999 })
+      : oneOf(dropdown, "player", label, names);
   const editor = handsEditor(state.players, play.hands, play.player);
-  const settle = () => {
-    if (play.player === undefined)
-      throw new Error(`Tap who ${state.setup.knocking ? "knocked" : "won"}.`);
-    return editor.settle();
-  };
-  const first = alone
-    ? number("turns", "Turns taken", state.table.turns || 1, { least: 1, most: 999 })(play)
-    : field(label, choice(label, seats(state), play.player, setter(play, "player")));
-  return Object.assign(el(".stack", first, editor), { settle });
+  return Object.assign(el(".stack", first(play, state), editor), { settle: editor.settle });
 }
 
 function shownCards(play, state) {

@@ -1,5 +1,6 @@
 // The first page: the game on the table, kept up to date, or a welcome if there is none.
 
+import { refereePanel } from "../referee/panel.js";
 import { startGame, watch } from "./api.js";
 import { cardFace } from "./cards.js";
 import { scoreChart } from "./chart.js";
@@ -7,6 +8,7 @@ import { attempt, button, el, fill, icon, link, listed } from "./dom.js";
 import { choosePlay, tapper } from "./editor.js";
 import { flagCards, openRecord, openedNotice, playList, undoButton } from "./events.js";
 import { follow } from "./live.js";
+import { preview } from "./preview.js";
 import { ruckusStage } from "./ruckus.js";
 import { rumbleStage } from "./rumble.js";
 import { roundNoun, scoreboard } from "./scores.js";
@@ -21,7 +23,7 @@ function welcome() {
       ".felt.hero",
       el(
         ".stack",
-        el("h1", "You play the cards. Railbird keeps the score."),
+        el("h1", "You play the cards.", el("br"), "We keep the score."),
         el("p", "For Ruckus and Rummy Rumble, on every screen at the table."),
         el(
           ".row",
@@ -29,6 +31,7 @@ function welcome() {
           link([icon("camera"), "Score a match-up by camera"], "/matchup", "ghost.big"),
         ),
       ),
+      preview,
       el(
         ".fan",
         ["7H", "8H", "JOKER", "10H"].map((card, at) => cardFace(card, { "--at": at - 1.5 })),
@@ -47,6 +50,12 @@ function welcome() {
         "Where can I move?",
         "See the spaces that each roll of the die can reach.",
         "/learn",
+      ),
+      tile(
+        "eye",
+        "Ruckus by camera",
+        "Teach Railbird your deck, once, and it keeps the score.",
+        "/teach",
       ),
       tile("join", "Add a screen", "Scan a code to follow along on a tablet or phone.", "/join"),
     ),
@@ -120,8 +129,9 @@ function game(state) {
       el(
         ".stage.stack",
         over && victory(state),
+        !over && state.setup.game === "ruckus" && refereePanel,
         (state.setup.game === "ruckus" ? ruckusStage : rumbleStage)(state),
-        over && scoreChart(state),
+        round?.over && scoreChart(state),
       ),
       el(
         "section.panel.recent",

@@ -3,7 +3,7 @@
 import { readCards } from "./api.js";
 import { RANKS, SUITS, WILD, WILDS_IN_DECK, cardFace } from "./cards.js";
 import { choice } from "./controls.js";
-import { attempt, button, counted, el, fill, named } from "./dom.js";
+import { attempt, button, el, fill, named } from "./dom.js";
 import { openSheet } from "./sheet.js";
 
 const wildsIn = (cards) => cards.filter((card) => card === WILD).length;
@@ -79,7 +79,7 @@ export function handsEditor(players, hands, seat = 0) {
   function show() {
     const options = players.map((player, at) => [
       at,
-      [named(player), el("small.soft", counted(hands[at].length, "card"))],
+      [named(player), el("span.tag", { title: "Cards entered" }, hands[at].length)],
     ]);
     fill(tabs, choice("Whose hand", options, seat, thenShow));
     const faces = hands[seat].map((card) => cardFace(card, { onclick: () => pick(card, true) }));

@@ -1,10 +1,12 @@
 // A round's or a match-up's result, with its working.
 
 import { cardRow } from "./cards.js";
-import { counted, el, named } from "./dom.js";
+import { badge, el, gain, named } from "./dom.js";
 
 const group = (look, cards, caption) =>
   cards.length > 0 && el(`figure.${look}`, cardRow(cards), el("figcaption", caption));
+
+const gained = (range) => el(`.gain.${range[1] ? "some" : ""}`, gain(range));
 
 /** A hand as melds and extra cards. */
 function melds(hand, won, scored) {
@@ -27,7 +29,7 @@ export function resultPanel(result, players = []) {
     if (!hand) return null;
     const knocker = seat === result.knocker;
     const won = knocker && result.outcome === "complete";
-    const gain = result.scores[seat];
+    const score = result.scores[seat];
     return el(
       ".laid",
       el(
@@ -35,21 +37,28 @@ export function resultPanel(result, players = []) {
         named(players[seat] ?? hand),
         knocker && el("span.tag", won ? "Complete hand" : "Knocked"),
         scored && hand.short && el("span.tag", `Short: ${hand.held} of ${hand.size}`),
-        scored && !won && el("span.soft", `${counted(hand.melding.points, "point")} extra`),
+        scored && !won && !hand.melding.extra.length && el("span.tag", "No extra cards"),
       ),
       melds(hand, won, scored),
-      scored && result.outcome !== "refused" && el(`.gain.${gain ? "some" : ""}`, `+${gain}`),
+      scored && result.outcome !== "refused" && gained([score, score]),
     );
   });
+  // With no hands to show, as in Ruckus, the working has a line for each player.
+  const sums =
+    !hands.length &&
+    result.working.map((line, seat) =>
+      el(".laid.sum", el("p", badge(players[seat]), el("span", line)), gained(result.ranges[seat])),
+    );
   return el(
     "section.panel.stack.result",
     { "data-outcome": result.outcome },
     el("h2", result.headline),
     hands,
-    scored &&
-      el(
-        "ol.working",
-        result.working.map((line) => el("li", line)),
-      ),
+    sums ||
+      (scored &&
+        el(
+          "ol.working",
+          result.working.map((line) => el("li", line)),
+        )),
   );
 }

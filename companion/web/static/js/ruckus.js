@@ -165,12 +165,18 @@ export function ruckusStage(state) {
     ];
   }
   // Offer first whichever way the last round was played.
-  const [byTotals, byPlays] = table.entered ? ["primary", ""] : ["", "primary"];
+  const [byTotals, byPlays] = table.entered ? ["primary", "ghost"] : ["ghost", "primary"];
+  const next = el("h2", `Round ${state.rounds.length + 1}`);
   return [
-    !over &&
-      el(".row.actions", totals(byTotals), deal(`Deal round ${state.rounds.length + 1}`, byPlays)),
     counting(state),
-    resultPanel(round),
+    resultPanel(round, state.players),
+    !over &&
+      el(
+        ".felt.row.actions.next",
+        next,
+        totals(byTotals),
+        deal("Deal and follow the plays", byPlays),
+      ),
     !table.entered && seats(state, false),
   ];
 }

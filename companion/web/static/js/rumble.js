@@ -10,9 +10,28 @@ import { resultPanel } from "./result.js";
 import { openMenu } from "./sheet.js";
 
 const tap = (play) => attempt(() => sendPlay(play));
-const finalHands = (state, player, look) =>
-  button("Enter the final hands", () => editPlay(state, { kind: "hands", player }), look);
-const byCamera = (look) => link([icon("camera"), "Score a match-up by camera"], "/matchup", look);
+const byCamera = (look, label = "Score a match-up by camera") =>
+  link([icon("camera"), label], "/matchup", look);
+
+/** Ask who it was, unless there is only one player. */
+function askWho({ players }, question, then) {
+  if (players.length === 1) then(0);
+  else
+    openMenu(
+      question,
+      players.map((player, seat) => [named(player), () => then(seat)]),
+    );
+}
+
+function finalHands(state, knocker, look) {
+  const enter = (player) => editPlay(state, { kind: "hands", player });
+  const question = state.setup.knocking ? "Who knocked, or completed a hand?" : "Who won?";
+  return button(
+    "Enter the final hands",
+    () => (knocker === null ? askWho(state, question, enter) : enter(knocker)),
+    look,
+  );
+}
 
 function openSpace(state, at) {
   const send = tapper();
@@ -92,11 +111,7 @@ function layDown(state, player) {
 function turnActions(state) {
   const { table, players } = state;
   const mover = table.mover ?? table.turn;
-  const claim = () =>
-    openMenu(
-      "Who has a complete hand?",
-      players.map((player, seat) => [named(player), () => layDown(state, seat)]),
-    );
+  const claim = () => askWho(state, "Who has a complete hand?", (seat) => layDown(state, seat));
   return el(
     ".row.actions",
     table.askable.map((giver) =>
@@ -112,8 +127,8 @@ function turnActions(state) {
         () => tap({ kind: "knock", player: mover }),
         "primary",
       ),
-    button("Show a complete hand", players.length > 1 ? claim : () => layDown(state, 0)),
-    finalHands(state),
+    button("Show a complete hand", claim),
+    finalHands(state, null),
     !table.cards.length && button("Call a draw", () => tap({ kind: "draw" })),
   );
 }
@@ -163,15 +178,27 @@ export function rumbleStage(state) {
       openHands(state),
     ];
   }
-  const deal = (look) =>
-    button("Deal and follow the moves", () => editPlay(state, { kind: "deal" }), look);
-  const camera = (look) => state.setup.knocking && byCamera(look);
-  if (round)
-    return [el(".row.actions", finalHands(state, undefined, "primary"), camera(), deal()), result];
+  const deal = (look, label) => button(label, () => editPlay(state, { kind: "deal" }), look);
+  if (round) {
+    const ways = [
+      finalHands(state, null, "primary"),
+      state.setup.knocking && byCamera("ghost", "By camera"),
+      deal("ghost", "Follow the moves"),
+    ];
+    return [
+      result,
+      el(".felt.row.actions.next", el("h2", `Game ${state.rounds.length + 1}`), ways),
+    ];
+  }
   return el(
     ".felt.invitation",
     el("h2", `${state.players[state.next_dealer].name} deals the board`),
     el("p", "Play the game and enter how it ends, or follow it here move by move."),
-    el(".row", finalHands(state, undefined, "primary.big"), camera("ghost.big"), deal("ghost.big")),
+    el(
+      ".row",
+      finalHands(state, null, "primary.big"),
+      state.setup.knocking && byCamera("ghost.big"),
+      deal("ghost.big", "Deal and follow the moves"),
+    ),
   );
 }

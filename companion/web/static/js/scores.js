@@ -1,6 +1,6 @@
 // The scoreboard, big enough to read from across the table.
 
-import { counted, el, named, span } from "./dom.js";
+import { counted, el, gain, named, span } from "./dom.js";
 
 export const roundNoun = (state) => (state.setup.game === "ruckus" ? "Round" : "Game");
 
@@ -12,8 +12,8 @@ function aside(state, seat) {
   }
   if (!round || (state.setup.game === "rumble" && !state.setup.knocking)) return null;
   return [
-    `+${span(round.ranges[seat])}`,
-    round.over ? `last ${roundNoun(state).toLowerCase()}` : "so far",
+    gain(round.ranges[seat]),
+    `${round.over ? "last" : "this"} ${roundNoun(state).toLowerCase()}`,
   ];
 }
 
