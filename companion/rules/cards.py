@@ -15,7 +15,7 @@ DECK = (*(rank + suit for suit in SUITS for rank in RANKS), *[WILD] * WILDS_IN_D
 PICTURE_POINTS = 10
 MAX_HAND_TEXT = 2000  # characters; the whole deck written out in words is half of that
 
-_SIGNS = dict(zip(SUITS, "♠♥♦♣", strict=True))
+SIGNS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 _RANK_WORDS = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING"
 _RANK_SPELLINGS = (
     {rank: rank for rank in RANKS}
@@ -116,4 +116,4 @@ def spoken(card: str) -> str:
     """A card as it reads in a sentence: `10♥`, `wild`."""
     if card in (WILD, UNKNOWN):
         return "wild" if card == WILD else "an unknown card"
-    return card[:-1] + _SIGNS[card[-1]]
+    return card[:-1] + SIGNS[card[-1]]

@@ -203,9 +203,8 @@ def _read_header(lines: list[tuple[int, str]], boards: Callable[[str | None], Bo
                 raise Refusal(f'{quoted(line)} is not a setting, such as "goal: 100".')
             name, groups = plain(found[1]), _groups(found[2]) or [[]]
             if name == "player":
-                players.append(
-                    read_player(_named_values(groups[1:]) | {"name": " ".join(groups[0])})
-                )
+                given = _named_values(groups[1:]) | {"name": " ".join(groups[0])}
+                players.append(read_player(given, players))
             elif name == "row":
                 rows.append(read_row(found[2]))
             elif name in settings:

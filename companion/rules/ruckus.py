@@ -280,7 +280,7 @@ class Ruckus(Match):
                 seat.hand = Amount(left)
 
         who = "Nobody" if play.player is None else self.names[play.player]
-        return Judged(f"{who} went out; the round was entered as totals.", enter)
+        return Judged(f"{who} went out, with piles of {listed(map(str, play.piles))}.", enter)
 
 
 def _repeated(earlier: str | None) -> Flag | None:

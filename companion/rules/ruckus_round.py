@@ -122,12 +122,11 @@ class Round:
         unsure = [score for score in scores if not _not_negative(self.tally.span(score)).sure]
         if not unsure:
             return [], []
-        countable = {("hand", player): seat.hand for player, seat in enumerate(self.seats)}
-        countable |= {("pile", name): pile.size for name, pile in self.piles.items()}
+        countable = {("pile", name): pile.size for name, pile in self.piles.items()}
+        countable |= {("hand", player): seat.hand for player, seat in enumerate(self.seats)}
         wanted = self.tally.settling(countable, unsure)
-        return [n for what, n in wanted if what == "pile"], [
-            n for what, n in wanted if what == "hand"
-        ]
+        piles = [name for what, name in wanted if what == "pile"]
+        return piles, [player for what, player in wanted if what == "hand"]
 
     def result(self) -> Result:
         scores = [self._score(player) for player in self.setup.seats]
@@ -143,11 +142,11 @@ class Round:
         return Result(True, likeliest, ranges, sure, headline, working, self.out)
 
     def _working(self, player: int, score: Span) -> str:
-        terms = f"{self.tally.span(self.in_piles(player))} in piles"
+        terms = f"{_term(self.tally.span(self.in_piles(player)))} in piles"
         if player == self.out:
             terms += f" + {OUT_BONUS} for going out"
         else:
-            terms += f" - {self.held(player)} in hand"
+            terms += f" - {_term(self.held(player))} in hand"
         if penalty := (fouls := self.seats[player].fouls) * self.setup.penalty:
             terms += f" - {penalty} for {counted(fouls, 'foul')}"
         below = self.tally.span(self._score(player)).most < 0
@@ -157,6 +156,10 @@ class Round:
 
 def deck_size(setup: RuckusSetup) -> int:
     return COPIES * len(setup.designs)
+
+
+def _term(span: Span) -> str:
+    return str(span) if span.sure else f"({span})"
 
 
 def _not_negative(span: Span) -> Span:

@@ -136,8 +136,10 @@ def read_seat(value: object, names: Sequence[str]) -> int:
     raise Refusal(f"Nobody called {quoted(value)} is playing.")
 
 
-def read_player(value: object) -> dict[str, Any]:
-    """What is given of one player: a name alone, or a name with a marker and a skill."""
+def read_player(value: object, seated: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """One more player to join those `seated`: a name, perhaps with a marker and a skill."""
+    if len(seated) == MOST_PLAYERS:
+        raise Refusal(f"A game takes up to {MOST_PLAYERS} players.")
     known = [field.name for field in fields(Player)]
     given = read_fields({"name": value} if isinstance(value, str) else value, "A player", known)
     player: dict[str, Any] = {
@@ -149,22 +151,22 @@ def read_player(value: object) -> dict[str, Any]:
         raise Refusal(f"A winning hand has 7 or 10 cards, not {player['size']}.")
     if given.get("marker") is not None:
         player["marker"] = read_choice(given["marker"], "A marker", MARKERS)
+    for other in seated:
+        if plain(other["name"]) == plain(player["name"]):
+            raise Refusal(f"Two players are called {player['name']}: give each their own name.")
+        if other.get("marker", "") == player.get("marker"):
+            raise Refusal(f"{other['name']} and {player['name']} cannot both be {other['marker']}.")
     return player
 
 
 def _read_players(value: object, fewest: int) -> tuple[Player, ...]:
     if not isinstance(value, list) or not fewest <= len(value) <= MOST_PLAYERS:
         raise Refusal(f"This game needs from {fewest} to {MOST_PLAYERS} players.")
-    given = [read_player(each) for each in value]
+    given: list[dict[str, Any]] = []
+    for each in value:
+        given.append(read_player(each, given))
     free = (marker for marker in MARKERS if all(p.get("marker") != marker for p in given))
-    players = tuple(Player(**p) if "marker" in p else Player(**p, marker=next(free)) for p in given)
-    for seat, player in enumerate(players):
-        for other in players[:seat]:
-            if plain(other.name) == plain(player.name):
-                raise Refusal(f"Two players are called {player.name}: give each their own name.")
-            if other.marker == player.marker:
-                raise Refusal(f"{other.name} and {player.name} cannot both be {player.marker}.")
-    return players
+    return tuple(Player(**p) if "marker" in p else Player(**p, marker=next(free)) for p in given)
 
 
 def _read_board(value: object) -> Board:
