@@ -4,8 +4,9 @@ import logging
 import threading
 import time
 from pathlib import Path
-from typing import IO
 
+from companion.keeper import Scorekeeper
+from companion.refereeing import Refereeing
 from companion.rules.errors import Refusal
 from companion.sight import RUNNERS, open_eye, seeing
 from vision.boxes import Array
@@ -13,41 +14,49 @@ from vision.eye import Eye
 from vision.feed import Feed
 from vision.lookout import Lookout
 from vision.observation import Observation
-from vision.photos import as_jpeg, decode_photo, shrunk
 
 NO_SOURCE = "none"
-GLANCE_S = 0.15  # between comparisons of the table with itself
+POLL_S, GLANCE_S = 0.03, 0.15  # between checks for a frame: when refereeing, and otherwise
 WANTED_S = 5.0  # after the last screen asks, the camera is watched for this long
 RECOVERY_S = 2.0
-SHOWN_SIDE = 1280  # pixels
 
 
 class Camera:
-    """Create it on the main thread. With no source it still reads photos."""
+    """Create it on the main thread."""
 
     def __init__(
-        self, source: str = NO_SOURCE, runner: str = RUNNERS[0], model: Path | None = None
+        self,
+        keeper: Scorekeeper,
+        source: str = NO_SOURCE,
+        runner: str = RUNNERS[0],
+        model: Path | None = None,
     ) -> None:
+        self.refereeing = Refereeing(keeper)
         self._runner, self._model = runner, model
         self._eye: Eye | None = None
         self._feed: Feed | None = None
         self._seen: Observation | None = None
         self._fault: str | None = None
         self._wanted_at = -WANTED_S
-        self._eye_lock, self._photo_lock = threading.Lock(), threading.Lock()
+        self._eye_lock = threading.Lock()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="camera", daemon=True)
         if model or runner != RUNNERS[0]:
-            self._open_eye()  # so that a wrong one is refused now, not at the first picture
+            self.eye()  # so that a wrong one is refused now, not at the first picture
         if source.lower() != NO_SOURCE:
             with seeing():
                 self._feed = Feed(source)
+
+    def start(self) -> None:
+        if self._feed:
+            self._feed.start()
             self._thread.start()
 
     def close(self) -> None:
         self._stop.set()
         if self._feed:
             self._feed.close()
+        if self._thread.is_alive():
             self._thread.join()
 
     @property
@@ -62,16 +71,11 @@ class Camera:
         self._wanted_at = time.monotonic()
         return self._seen if self._feed and self._feed.newest else None
 
-    def jpeg(self) -> bytes | None:
+    def picture(self) -> Array | None:
         frame = self._feed.newest if self._feed else None
-        return _jpeg(frame.picture) if frame else None
+        return frame.picture if frame else None
 
-    def read_photo(self, file: IO[bytes], name: str) -> tuple[Observation, bytes]:
-        with self._photo_lock, seeing():  # one at a time: a large photo takes 150 MB
-            picture = decode_photo(file, name)
-            return self._open_eye().observe(picture), _jpeg(picture)
-
-    def _open_eye(self) -> Eye:
+    def eye(self) -> Eye:
         with self._eye_lock:
             self._eye = self._eye or open_eye(self._runner, self._model)
             return self._eye
@@ -88,14 +92,15 @@ class Camera:
 
     def _follow(self) -> None:
         assert self._feed
-        lookout = Lookout(self._open_eye())
-        while not self._stop.wait(GLANCE_S):
-            finished, frame = self._feed.finished, self._feed.newest
-            if time.monotonic() - self._wanted_at > WANTED_S:
-                self._seen, lookout = None, Lookout(self._open_eye())  # it would be stale
-            elif frame and (seen := lookout.see(frame, last=finished)):
+        lookout: Lookout | None = None
+        while not self._stop.wait(POLL_S if self.refereeing.active else GLANCE_S):
+            finished, frame, seen = self._feed.finished, self._feed.newest, None
+            if self.refereeing.active:
+                seen, lookout = frame and self.refereeing.see(self.eye, frame, finished), None
+            elif time.monotonic() - self._wanted_at > WANTED_S:
+                self._seen = lookout = None  # it would be stale
+            elif frame:
+                lookout = lookout or Lookout(self.eye())
+                seen = lookout.see(frame, last=finished)
+            if seen:
                 self._seen, self._fault = seen, None
-
-
-def _jpeg(picture: Array) -> bytes:
-    return as_jpeg(shrunk(picture, SHOWN_SIDE))

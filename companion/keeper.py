@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,9 +13,10 @@ from companion.history import fewest_turns, summarise
 from companion.rules.entries import Entry
 from companion.rules.errors import Refusal
 from companion.rules.game import Game
-from companion.rules.setup import read_setup
+from companion.rules.setup import RuckusSetup, Setup, read_setup
 from companion.store.boards import Boards
 from companion.store.log import Log
+from companion.store.placing import load_placing
 from companion.taps import Stale, Tap
 from companion.view import NO_GAME, Json, public_record, public_view
 
@@ -50,6 +52,15 @@ class Scorekeeper:
         self._loop.shutdown()
         self._log.close()
 
+    @property
+    def on_table(self) -> tuple[int, Setup] | None:
+        """The number and set-up of the game on the table."""
+        sitting = self._sitting
+        return (sitting.number, sitting.game.setup) if sitting else None
+
+    def now(self) -> float:
+        return self._table().now()
+
     def state(self) -> Json:
         return self._queue(lambda: self._view(recent=False))
 
@@ -72,6 +83,11 @@ class Scorekeeper:
                 if isinstance(board, str | None):
                     given = given | {"board": Boards(self.home).named(board)}
             setup = self._table().game.setup if given is None else read_setup(given)
+            if isinstance(setup, RuckusSetup) and not (
+                isinstance(given, dict) and "designs" in given
+            ):
+                taught = load_placing(self.home).taught(self.home)
+                setup = replace(setup, designs=tuple(taught.designs)) if taught else setup
             self._sitting = _Sitting(self._log.start(setup, tap.token), Game(setup))
 
         return self._once(tap, start)
@@ -93,16 +109,25 @@ class Scorekeeper:
 
         return self._once(tap, enter)
 
-    def enter(self, propose: Callable[[Game, float], Iterable[Entry]]) -> None:
-        """Write the entries that `propose` makes from the game and its time, as a referee does."""
+    def enter(
+        self, propose: Callable[[Game, float], Iterable[Entry]], number: int | None = None
+    ) -> None:
+        """Write the entries that `propose` makes from the game and its time, as a referee does.
+
+        With `number`, nothing is proposed unless that game is still the one on the table.
+        """
 
         def enter() -> None:
             sitting = self._table()
+            if number not in (None, sitting.number):
+                return
+            before = len(sitting.game.entries)
             try:
                 for entry in propose(sitting.game, sitting.now()):
                     self._write(sitting, entry, None)
             finally:
-                self._publish()
+                if len(sitting.game.entries) != before:
+                    self._publish()
 
         self._queue(enter)
 

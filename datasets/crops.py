@@ -46,12 +46,26 @@ def _anywhere(rng: Random, shot: Scene, length: float) -> Box:
     return Box(float(x), float(y), length, length, host.angle + turn)
 
 
+def _ink(shot: Scene, box: Box) -> float:
+    """Blank paper teaches nothing."""
+    x, y, reach = max(0, round(box.x)), max(0, round(box.y)), round(box.length / 4)
+    patch = shot.picture[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach, 1]
+    return float(patch.std()) if patch.size else 0.0
+
+
 def _apart(box: Box, labels: list[Label], share: float) -> bool:
     return all(
         math.hypot(box.x - other.x, box.y - other.y) > share * other.length
         or not 0.55 < box.length / other.length < 1.8
         for other in (label.box for label in labels)
     )
+
+
+def _half_of(rng: Random, index: Box) -> Box:
+    """A rank or a suit sign by itself, which is easily taken for a joker's star."""
+    x, y = index.center + index.axes[1] * index.length * rng.choice([-0.24, 0.3])
+    length = index.length * rng.uniform(0.3, 0.55)
+    return Box(x, y, length, length, index.angle + rng.choice([0, math.pi, rng.uniform(0, 7)]))
 
 
 def _named(name: str) -> dict[str, str]:
@@ -69,12 +83,15 @@ def index_examples(rng: Random, shot: Scene) -> Iterator[Example]:
         yield Example(box, {"pose": "upright", "corner": label.corner, **name})
         if rng.random() < 0.2:
             yield Example(box.turned(math.pi), {"pose": "inverted"})
-        if rng.random() < 0.04:
+        if label.name != JOKER and rng.random() < 0.18:
+            yield Example(_half_of(rng, box), {"pose": "nothing"}, 0.8)
+        if rng.random() < 0.07:
             yield Example(
                 box.turned(rng.choice([-1, 1]) * rng.uniform(1.1, 2)), {"pose": "nothing"}
             )
-    for _ in range(1 + len(indices) // 3):
-        box = _anywhere(rng, shot, shot.card_length * rng.uniform(0.1, 0.45))
+    for _ in range(2 + len(indices) // 3):
+        length = shot.card_length * rng.uniform(0.07, rng.choice([0.2, 0.45]))
+        box = max((_anywhere(rng, shot, length) for _ in range(3)), key=lambda box: _ink(shot, box))
         if _apart(box, indices, 0.4):
             yield Example(box, {"pose": "nothing"}, 0.5)
 

@@ -12,8 +12,8 @@ from datasets import arms, camera, layouts, paint, pieces, tables
 from datasets.art import Art, lettering
 from datasets.faces import Face, StandardDeck
 from datasets.picture_cards import card_back, picture_card
-from datasets.stage import DECOY, Label, Stage, placed, project
-from vision.boxes import Array, Box
+from datasets.stage import DECOY, Label, Stage, placed
+from vision.boxes import Array, Box, project
 from vision.labels import COLOURS, FACES, JOKER
 
 HELD_OUT = 1 << 30  # seeds from here up are never trained on

@@ -9,10 +9,9 @@ import numpy as np
 
 from datasets import paint
 from datasets.faces import Face
-from vision.boxes import Array, Box
+from vision.boxes import UNIT, Array, Box, project
 from vision.labels import BACK
 
-UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 LEAST_VISIBLE = {"card": 0.12, "back": 0.12, "index": 0.55, "marker": 0.6, "die": 0.7, "hand": 0.45}
 DECOY = "decoy"  # not a thing to find, though it may look like one
 LEAST_VISIBLE[DECOY] = 0.8
@@ -43,11 +42,6 @@ class _Laid:
     layer: int
     part: Array
     corner: str = ""
-
-
-def project(homography: Array, points: Array) -> Array:
-    flat = np.asarray(points, np.float32).reshape(-1, 1, 2)
-    return cv2.perspectiveTransform(flat, homography).reshape(points.shape)
 
 
 class Stage:

@@ -9,8 +9,19 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vision.labels import ReaderSpec
+from vision.observation import Outline
 
 Array = NDArray[Any]
+UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
+
+
+def project(homography: Array, points: Array) -> Array:
+    flat = np.asarray(points, np.float32).reshape(-1, 1, 2)
+    return cv2.perspectiveTransform(flat, homography).reshape(points.shape)
+
+
+def outline_of(corners: Array) -> Outline:
+    return tuple((round(x, 1), round(y, 1)) for x, y in corners.tolist())
 
 
 @dataclass(frozen=True)
@@ -105,22 +116,25 @@ class Cropper:
 
     def resized(self, scale: float) -> Array:
         size = [max(1, round(side * scale)) for side in self.picture.shape[1::-1]]
-        source = self._halved(max(0, math.floor(-math.log2(scale)) - 1))
-        return cv2.resize(
-            source, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+        source = self._halved(max(0, math.floor(-math.log2(scale))))
+        return cv2.resize(source, size)
+
+    def warped(self, to_picture: Array, size: tuple[int, int]) -> Array:
+        """A picture of `size`, whose points `to_picture` takes to this one's."""
+        middle = np.array([[0, 0], [1, 0], [0, 1]]) + np.divide(size, 2)
+        center, *beside = project(to_picture, middle)
+        step = max(float(np.linalg.norm(beside - center, axis=1).min()), 1e-6)
+        level = max(0, math.floor(math.log2(step) + 0.35))
+        into = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+        warp = np.diag([0.5**level, 0.5**level, 1]) @ np.linalg.inv(into) @ to_picture @ into
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpPerspective(
+            self._halved(level), warp, size, flags=flags, borderValue=(114,) * 3
         )
 
     def crop(self, box: Box, spec: ReaderSpec) -> Array:
         width, height = spec.size
         step = box.length * spec.margin / height
-        level = max(0, math.floor(math.log2(max(step, 1e-6)) + 0.35))
-        linear = box.axes.T * step / 2**level
-        origin = (box.center - 0.5) / 2**level - linear @ ((width - 1) / 2, (height - 1) / 2)
-        return cv2.warpAffine(
-            self._halved(level),
-            np.column_stack([linear, origin]),
-            spec.size,
-            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderMode=cv2.BORDER_CONSTANT,
-            borderValue=(114, 114, 114),
-        )
+        linear = box.axes.T * step
+        origin = box.center - linear @ (width / 2, height / 2)
+        return self.warped(np.vstack([np.column_stack([linear, origin]), [0, 0, 1]]), spec.size)

@@ -15,7 +15,9 @@ from vision.networks import Reader
 from vision.survey import Survey
 
 WHOLE_ASPECT, WHOLE_LENGTH = 2.1, 0.62  # a whole card is stouter than this, and longer, in cards
-LONE_INDEX, HELD_INDEX = 0.75, 0.3  # the presence needed without, and with, more to go on
+LONE_INDEX = 0.7  # the presence needed by an index with nothing else to go on
+HELD_INDEX, CLEAR_INDEX = 0.4, 0.75  # the least quality of a card's indices, and a convincing one
+FAINT_OUTLINE = 0.15
 LONE_OUTLINE, LONE_STRIP = 0.45, 0.55  # the score needed by an outline without an index
 INDEX_SIZES = (0.6, 1.6)  # against the picture's usual index
 FACE_WEIGHT, FACE_DOUBT = 0.5, 0.05  # the middle of a card is weaker evidence than its corners
@@ -41,6 +43,10 @@ class Card:
     indices: list[Index]
     outline: Outline | None = None
     names: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def quality(self) -> float:
+        return 1 - math.prod(1 - index.quality for index in self.indices)
 
     def extent(self, card_length: float) -> Box:
         """Where all of it lies, as far as can be told."""
@@ -101,42 +107,54 @@ def _claim(cards: list[Card], outlines: list[Outline]) -> None:
             cards[row].outline = outlines[column]
 
 
-def _absorb_strays(cards: list[Card], length: float) -> list[Card]:
-    """A lone index on a card that lies whole in sight is that card's: misread, or a pip."""
+def _absorb_strays(cards: list[Card]) -> list[Card]:
+    """Indices on a card that lies whole in sight are that card's: more corners, or its pips."""
     kept = []
     for card in cards:
-        lone = card.indices[0]
         hosts = (
-            host
+            (host, host.outline)
             for host in cards
             if host is not card and host.outline and host.outline.chance("nothing") < 0.5
-            if host.outline.kinds and host.outline.box.holds(lone.box.center)
+            if host.outline.kinds and host.outline.score > LONE_OUTLINE
+            if all(host.outline.box.holds(index.box.center) for index in card.indices)
         )
-        host = next(hosts, None) if len(card.indices) == 1 and not card.outline else None
-        if host and host.outline and len(host.indices) < 4:
-            fits = max(corners.misfit(lone, index, length) for index in host.indices) < 2.5
-            if fits and _seat(lone, host.outline) > 0.5:
-                host.indices.append(lone)
-                continue
-        kept.append(card)
+        free = not card.outline or card.outline.score < LONE_OUTLINE
+        host, outline = next(hosts, (None, None)) if free else (None, None)
+        if not (host and outline):
+            kept.append(card)
+        elif np.exp(_evidence(card)) @ np.exp(_evidence(host)) > corners.AGREEMENT:
+            if all(_seat(index, outline) for index in card.indices):
+                host.indices += card.indices
+            elif card.quality > CLEAR_INDEX and not any(
+                outline.box.holds(i.box.center, -0.45) for i in card.indices
+            ):
+                kept.append(card)  # a second copy, showing at its edge
+        elif card.quality > CLEAR_INDEX:
+            kept.append(card)  # the outline is loose, and this is a card beside it or under it
     return kept
 
 
 def _believable(card: Card, usual_index: float) -> bool:
-    presence = 1 - math.prod(1 - index.presence for index in card.indices)
     outline, first = card.outline, card.indices[0]
-    if (
-        outline
-        and outline.chance("picture") + outline.chance("back") > 0.9
-        and len(card.indices) < 2
-    ):
+    lone, joker = len(card.indices) == 1, first.names[-1] > 0.5
+    if lone and outline and outline.chance("picture") + outline.chance("back") > 0.9:
         return False
-    if len(card.indices) > 1 or (outline and outline.score > LONE_OUTLINE):
-        return presence > HELD_INDEX
-    sized = (
-        INDEX_SIZES[0] < first.box.length / usual_index < INDEX_SIZES[1] or first.names[-1] > 0.5
-    )
-    return sized and presence > LONE_INDEX
+    if joker:  # a joker's mark is any small print, so the card must bear it out
+        if outline and outline.kinds and outline.chance("joker") > 0.5:
+            return True
+        if outline and outline.kinds and lone:
+            return (
+                outline.chance("nothing") < 0.5
+                and card.quality > CLEAR_INDEX
+                and first.has_direction
+            )
+        return card.quality > CLEAR_INDEX and (
+            first.has_direction or bool(outline and outline.score > FAINT_OUTLINE)
+        )
+    if not lone or (outline and outline.score > LONE_OUTLINE):
+        return card.quality > HELD_INDEX
+    sized = INDEX_SIZES[0] < first.box.length / usual_index < INDEX_SIZES[1]
+    return sized and first.presence > LONE_INDEX and card.quality > HELD_INDEX
 
 
 def _is_card(outline: Outline, cards: list[Card]) -> bool:
@@ -190,7 +208,7 @@ def _name_by_face(outline: Outline) -> dict[str, float]:
 def assemble(indices: list[Index], outlines: list[Outline], length: float) -> list[Card]:
     cards = [Card(group) for group in corners.gather(indices, length)]
     _claim(cards, outlines)
-    cards = _absorb_strays(cards, length)
+    cards = _absorb_strays(cards)
     sure = [index.box.length for index in indices if index.presence > LONE_INDEX]
     cards = [card for card in cards if _believable(card, float(np.median(sure or [length / 5])))]
     _name_by_indices(cards)

@@ -13,6 +13,7 @@ AGREEMENT = 0.03  # the least chance that two indices name one card
 # From one index to another of its card, in card lengths: inwards, and down.
 ACROSS_THE_TOP, DOWN_THE_SIDE, DIAGONAL = (0.55, 0.0), (0.0, 0.72), (0.55, 0.72)
 PLACE_SPREAD, TURN_SPREAD = (0.15, 0.19), 0.28
+DISAGREEMENT = 2.5  # how much a doubtful name counts against a pair, beside a doubtful place
 WORST_FIT = 9.0  # in nats: a tilted camera bends a card a good deal
 
 
@@ -61,7 +62,7 @@ def gather(indices: list[Index], card_length: float) -> list[list[Index]]:
             nearness = math.sqrt(one.box.length * other.box.length) / usual
             length = card_length * (1 if one.names[-1] > 0.5 else nearness)
             cost = min(misfit(one, other, length), misfit(one, other, card_length))
-            fits[a, b] = cost - math.log(agreement)
+            fits[a, b] = cost - DISAGREEMENT * math.log(agreement)
     cards = {n: [n] for n in range(len(indices))}
     for (a, b), cost in sorted(fits.items(), key=lambda fit: fit[1]):
         if cost > WORST_FIT or cards[a] is cards[b]:

@@ -4,10 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 
-from vision import cards, pieces
-from vision.boxes import Array, Box, Cropper
-from vision.detector import Detector
+from vision import cards, pieces, taught
+from vision.boxes import Array, Box, Cropper, outline_of
+from vision.designs import Deck
+from vision.detector import Detection, Detector, grouped
 from vision.indices import looks_mirrored, read_indices
 from vision.labels import FACE_READER, INDEX_READER, PIECE_READER
 from vision.networks import WEIGHTS, Reader
@@ -23,84 +25,88 @@ class Eye:
     def __init__(
         self, runner: str = "onnx", model: Path | None = None, weights: Path = WEIGHTS
     ) -> None:
-        self._detector = Detector(runner, model, weights)
+        self.detector = Detector(runner, model, weights)
         self._indices = Reader(INDEX_READER, weights)
         self._faces = Reader(FACE_READER, weights)
         self._pieces = Reader(PIECE_READER, weights)
 
-    def observe(self, picture: Array, time: float = 0.0) -> Observation:
-        """Every card, marker, die and arm in a BGR picture, whatever their size."""
+    def observe(self, picture: Array, time: float = 0.0, deck: Deck | None = None) -> Observation:
+        """Every card, marker, die and arm in a BGR picture. Cards are standard, or of `deck`."""
         cropper = Cropper(picture)
-        found = survey(self._detector, cropper)
-        if not looks_mirrored(self._indices, cropper, found.all("index")):
-            return self._describe(cropper, found, time)
+        found = survey(self.detector, cropper)
+        if deck or not looks_mirrored(self._indices, cropper, found.all("index")):
+            return self._describe(cropper, found, time, deck)
         cropper = Cropper(cv2.flip(picture, 1))
-        return _mirrored(self._describe(cropper, survey(self._detector, cropper), time))
+        return _mirrored(self._describe(cropper, survey(self.detector, cropper), time, None))
 
-    def _describe(self, cropper: Cropper, found: Survey, time: float) -> Observation:
-        length, seen = found.card_length, []
-        if length:
-            indices = read_indices(self._indices, cropper, found.all("index"))
-            outlines = cards.read_outlines(self._faces, cropper, found, length)
-            seen = cards.assemble(indices, outlines, length)
-        seen.sort(key=lambda card: card.visible().x)
-        small = pieces.read_pieces(self._pieces, cropper, found.all("die", "marker"))
-        reaches = pieces.read_arms(self._pieces, cropper, found.all("hand"))
-        boxes = [*(card.visible() for card in seen), *(piece.box for piece in small)]
-        hidden = [reach.arm for reach in reaches]
-        things = []
-        for n, card in enumerate(seen):
-            extent = card.extent(length or 0)
+    def whole_cards(self, picture: Array) -> list[Detection]:
+        """The cards of any deck that lie whole in sight, surest first."""
+        return _whole_cards(survey(self.detector, Cropper(picture)))
+
+    def reaches(self, cropper: Cropper, hands: list[Detection]) -> list[pieces.Reach]:
+        return pieces.read_arms(self._pieces, cropper, hands)
+
+    def _standard_cards(self, cropper: Cropper, found: Survey) -> list[Thing]:
+        if not (length := found.card_length):
+            return []
+        indices = read_indices(self._indices, cropper, found.all("index"))
+        outlines = cards.read_outlines(self._faces, cropper, found, length)
+        seen = sorted(cards.assemble(indices, outlines, length), key=lambda card: card.visible().x)
+        showing, things = [card.visible() for card in seen], []
+        for card, own in zip(seen, showing, strict=True):
+            extent = card.extent(length)
+            # Another card covers this one where this one should be seen, and is not.
             over = tuple(
-                m
-                for m, box in enumerate(boxes)
-                if m != n and _covers(box, extent, boxes[n], m >= len(seen))
+                n
+                for n, box in enumerate(showing)
+                if box.shared_area(extent) - box.shared_area(own)
+                > COVERS * min(box.area, extent.area)
             )
             things.append(
-                Thing(
-                    "card",
-                    _outline(boxes[n]),
-                    card.names,
-                    _outline(extent),
-                    over,
-                    _under(extent, hidden),
-                )
+                Thing("card", outline_of(own.corners), card.names, outline_of(extent.corners), over)
             )
-        for piece in small:
-            outline, under = _outline(piece.box), _under(piece.box, hidden)
-            things.append(
-                Thing(
-                    "die" if piece.kind == "die" else "marker",
-                    outline,
-                    piece.names,
-                    outline,
-                    (),
-                    under,
-                )
+        return things
+
+    def _describe(
+        self, cropper: Cropper, found: Survey, time: float, deck: Deck | None
+    ) -> Observation:
+        if deck:
+            seen = taught.as_things(taught.read_piles(deck, cropper, _whole_cards(found)))
+        else:
+            seen = self._standard_cards(cropper, found)
+        small = pieces.read_pieces(self._pieces, cropper, found.all("die", "marker"))
+        reaches = self.reaches(cropper, found.all("hand"))
+        things = []
+        for thing in (*seen, *small):
+            standing = (
+                n for n, p in enumerate(small, len(seen)) if _overlap(p.extent, thing.extent)
             )
+            over = (*thing.covered_by, *standing) if thing.kind == "card" else ()
+            under = any(_overlap(outline_of(reach.arm.corners), thing.extent) for reach in reaches)
+            things.append(replace(thing, covered_by=over, under_arm=under))
         height, width = cropper.picture.shape[:2]
         return Observation(
             time,
             (width, height),
-            round(length, 1) if length and seen else None,
+            round(found.card_length, 1) if found.card_length and seen else None,
             tuple(things),
-            tuple(Arm(_outline(reach.hand), reach.edge) for reach in reaches),
-            tuple(map(_outline, hidden)),
+            tuple(Arm(outline_of(reach.hand.corners), reach.edge) for reach in reaches),
+            tuple(outline_of(reach.arm.corners) for reach in reaches),
         )
 
 
-def _covers(box: Box, extent: Box, visible: Box, stands: bool) -> bool:
-    """A piece covers what it stands on; a card covers where another should be seen and is not."""
-    shared = box.shared_area(extent) - (0 if stands else box.shared_area(visible))
-    return shared > COVERS * min(box.area, extent.area)
+def _whole_cards(found: Survey) -> list[Detection]:
+    best = (group[0] for group in grouped(found.all("card", "back"), 0.6))
+    return [
+        each
+        for each in best
+        if found.card_length and taught.could_be_whole(each, found.card_length)
+    ]
 
 
-def _under(box: Box, arms: list[Box]) -> bool:
-    return any(arm.shared_area(box) > COVERS * box.area for arm in arms)
-
-
-def _outline(box: Box) -> Outline:
-    return tuple((round(x, 1), round(y, 1)) for x, y in box.corners.tolist())
+def _overlap(one: Outline, other: Outline) -> bool:
+    a, b = Box.fit(np.array(one)), Box.fit(np.array(other))
+    return a.shared_area(b) > COVERS * min(a.area, b.area)
 
 
 def _mirrored(seen: Observation) -> Observation:
@@ -116,8 +122,7 @@ def _mirrored(seen: Observation) -> Observation:
     return replace(
         seen,
         things=tuple(
-            replace(thing, outline=flip(thing.outline), extent=flip(thing.extent))
-            for thing in seen.things
+            replace(t, outline=flip(t.outline), extent=flip(t.extent)) for t in seen.things
         ),
         arms=tuple(map(other_side, seen.arms)),
         hidden=tuple(map(flip, seen.hidden)),

@@ -32,7 +32,7 @@ class Feed:
         self._start = time.monotonic()
         self._thread: threading.Thread | None = None
         if self._is_webcam or is_stream(source):
-            self._run(self._watch, self._open())
+            self._prepare(self._watch, self._open())
             return
         try:
             self.newest, self.finished = Frame(open_photo(Path(source)), 0.0), True
@@ -41,11 +41,16 @@ class Feed:
             self.newest = next(frames, None)
             if self.newest is None:
                 raise VisionError(f"{source} has no pictures in it.") from None
-            self._run(self._play, frames)
+            self._prepare(self._play, frames)
 
-    def _run(self, job: Callable[[Frames], None], frames: Frames) -> None:
+    def _prepare(self, job: Callable[[Frames], None], frames: Frames) -> None:
         self._thread = threading.Thread(target=job, args=(frames,), name="feed", daemon=True)
-        self._thread.start()
+
+    def start(self) -> None:
+        """A video's clock starts here, once whoever watches it is ready."""
+        self._start = time.monotonic()
+        if self._thread:
+            self._thread.start()
 
     def _open(self) -> Frames:
         if not self._is_webcam:
@@ -89,5 +94,5 @@ class Feed:
 
     def close(self) -> None:
         self._stop.set()
-        if self._thread:
+        if self._thread and self._thread.is_alive():
             self._thread.join(RETRY_S)

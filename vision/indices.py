@@ -11,6 +11,9 @@ from vision.labels import INDEX_READER
 from vision.networks import Answers, Reader
 
 SAME_INDEX = 0.3  # overlap
+PART_OF = 0.4  # of the smaller box: half an index is often found beside the whole
+LEAST_QUALITY = 0.2
+JOKER_ODDS = 0.1  # jokers are so varied that the reader takes any odd print for one
 SQUARISH = 1.35  # length over width: a joker's star, which has no way up
 PLAIN = 0.5  # the least chance of being an upright index
 MIRROR_LEAD = 1.25  # how much better a mirrored picture must read
@@ -22,6 +25,10 @@ class Index:
     names: Array  # the chance of each of FACES
     left: float  # the chance that it is a top left corner, not a top right one
     presence: float  # the chance that it is an index at all
+
+    @property
+    def quality(self) -> float:
+        return self.presence * float(self.names.max())
 
     @property
     def has_direction(self) -> bool:
@@ -61,12 +68,22 @@ def read_indices(reader: Reader, cropper: Cropper, found: list[Detection]) -> li
             np.average([a[head] for a in agreeing], axis=0, weights=weights)
             for head in ("rank", "suit", "corner")
         )
+        rank[-1] *= JOKER_ODDS
+        rank /= rank.sum()
         seen = 1 - math.prod(1 - detection.score for detection in group)
         presence = seen * float(np.average(weights, weights=weights))
         indices.append(
             Index(best, face_chances(rank[:-1], suit, rank[-1]), float(corner[0]), presence)
         )
-    return indices
+    kept: list[Index] = []
+    for index in sorted(indices, key=lambda index: -index.quality * (1 - index.names[-1] / 2)):
+        if index.quality > LEAST_QUALITY and not any(_same_print(index.box, k.box) for k in kept):
+            kept.append(index)
+    return kept
+
+
+def _same_print(one: Box, other: Box) -> bool:
+    return one.shared_area(other) > PART_OF * min(one.area, other.area)
 
 
 def looks_mirrored(reader: Reader, cropper: Cropper, found: list[Detection]) -> bool:

@@ -24,9 +24,8 @@ class Lookout:
     def see(self, frame: Frame, last: bool = False) -> Observation | None:
         """A new observation, or None while the last one stands. The `last` frame never waits."""
         small, width = motion.thumbnail(frame.picture), frame.picture.shape[1]
-        moving = (
-            () if self._previous is None or last else motion.changes(self._previous, small, width)
-        )
+        before = small if self._previous is None or last else self._previous
+        moving = motion.outlines(motion.changed(before, small), width)
         self._previous = small
         if self._looked:
             before, seen = self._looked
@@ -37,7 +36,7 @@ class Lookout:
             stands = (
                 not seen.moving
                 and BLURRED * sharpness <= was
-                and not motion.changes(before, small, width)
+                and not motion.changed(before, small).any()
             )
             if stands or (moving and waited < RESTLESS_S):
                 return None

@@ -1,40 +1,56 @@
-"""Cheap comparisons of small grey pictures: what has changed, and whether a frame is sharp."""
+"""Cheap comparisons of small pictures: what has changed, and whether a frame is sharp."""
 
 import cv2
 import numpy as np
 
-from vision.boxes import Array
+from vision.boxes import Array, outline_of
 from vision.observation import Outline
 from vision.photos import shrunk
 
 THUMBNAIL = 480  # pixels on the longer side
-CHANGE = 20  # grey levels
-SPECK = 3  # thumbnail pixels; a smaller change is noise
-NEAR = 9  # thumbnail pixels; nearer changes are one region
+CHANGE = 16  # grey levels, in any colour
+_SHAKE = np.ones((3, 3), np.uint8)  # a thing may tremble by one thumbnail pixel
+_SPECK = np.ones((2, 2), np.uint8)
+_NEAR = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
 
 
 def thumbnail(picture: Array) -> Array:
-    return cv2.cvtColor(shrunk(picture, THUMBNAIL), cv2.COLOR_BGR2GRAY)
+    return cv2.blur(shrunk(picture, THUMBNAIL), (2, 2))
 
 
 def sharpness(small: Array) -> float:
     """Comparable between frames of one table, whatever the light."""
-    return float(cv2.Laplacian(small, cv2.CV_32F).std() / (small.std() + 1))
+    grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+    return float(cv2.Laplacian(grey, cv2.CV_32F).std() / (grey.std() + 1))
 
 
-def changes(before: Array, after: Array, full_width: int) -> tuple[Outline, ...]:
-    """Where two thumbnails differ, in the full picture's pixels. A change of light is none."""
-    height, width = after.shape
-    regions = [[0, 0, width, height]]
-    if before.shape == after.shape:
-        old, new = (cv2.blur(small.astype(np.float32), (3, 3)) + 1 for small in (before, after))
-        gain = float(np.median(new[::8, ::8] / old[::8, ::8]))
-        moved = (np.abs(np.minimum(old * gain, 256) - new) > CHANGE).astype(np.uint8)
-        moved = cv2.morphologyEx(moved, cv2.MORPH_OPEN, np.ones((SPECK, SPECK), np.uint8))
-        moved = cv2.dilate(moved, np.ones((NEAR, NEAR), np.uint8))
-        regions = cv2.connectedComponentsWithStats(moved)[2][1:, :4].tolist()
-    scale = full_width / width
-    return tuple(
-        tuple((x * scale, y * scale) for x, y in ((a, b), (a + w, b), (a + w, b + h), (a, b + h)))
-        for a, b, w, h in regions
+def relit(before: Array, after: Array) -> Array:
+    """`before` in the light of `after`."""
+    ratios = (after[::12, ::12] + 1.0) / (before[::12, ::12] + 1.0)
+    gains = np.median(ratios.reshape(-1, 3), axis=0)
+    if np.abs(gains - 1).max() < 0.02:  # rounding again and again would wear the picture away
+        return before
+    return cv2.transform(before, np.diag(gains))
+
+
+def changed(before: Array, after: Array) -> Array:
+    """The mask of where two thumbnails differ. A change of light, or a tremble, is no change."""
+    if before.shape != after.shape:
+        return np.ones(after.shape[:2], np.uint8)
+    before = relit(before, after)
+    gap = np.zeros_like(after)
+    for one, other in ((before, after), (after, before)):
+        above = cv2.subtract(one, cv2.dilate(other, _SHAKE))
+        gap = cv2.max(gap, cv2.max(above, cv2.subtract(cv2.erode(other, _SHAKE), one)))
+    same = cv2.inRange(gap, np.zeros(3), np.full(3, float(CHANGE)))
+    mask = cv2.morphologyEx((same == 0).astype(np.uint8), cv2.MORPH_OPEN, _SPECK)
+    return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _NEAR)
+
+
+def outlines(mask: Array, full_width: int) -> tuple[Outline, ...]:
+    """A mask's regions, a little enlarged, in the full picture's pixels."""
+    contours, _ = cv2.findContours(
+        cv2.dilate(mask, _NEAR), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )
+    scale = full_width / mask.shape[1]
+    return tuple(outline_of((cv2.approxPolyDP(c, 1.5, True)[:, 0] + 0.5) * scale) for c in contours)

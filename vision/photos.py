@@ -19,6 +19,7 @@ SOFTWARE = "Railbird"
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "BMP", "TIFF", "GIF")
 
 register_heif_opener()
+ENDINGS = {ending for ending, kind in Image.registered_extensions().items() if kind in FORMATS}
 
 
 class NoPictureError(VisionError):
@@ -81,8 +82,8 @@ def shrunk(picture: Array, longest: int) -> Array:
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
 
-def as_jpeg(picture: Array) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+def as_jpeg(picture: Array, quality: int = 85) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 def saved_here(path: Path) -> bool:
@@ -95,9 +96,9 @@ def saved_here(path: Path) -> bool:
 
 
 def save_photo(picture: Array, path: Path) -> None:
-    kind = Image.registered_extensions().get(path.suffix.lower())
-    if kind not in FORMATS:
+    if path.suffix.lower() not in ENDINGS:
         raise VisionError(f"{path} needs a picture's ending, such as .jpg or .png.")
+    kind = Image.registered_extensions()[path.suffix.lower()]
     encoded, exif = io.BytesIO(), Image.Exif()
     exif[ExifTags.Base.Software] = SOFTWARE
     Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(

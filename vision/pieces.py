@@ -5,23 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.boxes import Array, Box, Cropper
+from vision.boxes import Array, Box, Cropper, outline_of
 from vision.detector import Detection, grouped
 from vision.labels import PIECE_READER
 from vision.networks import Answers, Reader
-from vision.observation import Edge
+from vision.observation import Edge, Thing
 
 SAME_PIECE = 0.3  # overlap
 LEAST_SCORE, LEAST_CHANCE = 0.3, 0.7  # from the detector, and from the reader
 FOREARM = 0.9  # its width, in hand widths
 KINDS = PIECE_READER.heads["kind"]
-
-
-@dataclass(frozen=True)
-class Piece:
-    kind: str
-    box: Box
-    names: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -40,10 +33,10 @@ def _from_every_side(reader: Reader, cropper: Cropper, box: Box) -> Answers:
     return {head: np.mean([answers[head] for answers in readings], axis=0) for head in readings[0]}
 
 
-def read_pieces(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[Piece]:
-    pieces: list[Piece] = []
+def read_pieces(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[Thing]:
+    pieces: list[Thing] = []
     for best, *_ in grouped((f for f in found if f.score > LEAST_SCORE), SAME_PIECE):
-        if any(piece.box.holds(best.box.center, -0.3) for piece in pieces):
+        if any(best.box.holds(piece.center, -0.3) for piece in pieces):
             continue
         answers = _from_every_side(reader, cropper, best.box)
         kind = KINDS[answers["kind"].argmax()]
@@ -53,7 +46,8 @@ def read_pieces(reader: Reader, cropper: Cropper, found: list[Detection]) -> lis
                 zip(answers[head].tolist(), PIECE_READER.heads[head], strict=True), reverse=True
             )
             names = {name: round(chance, 3) for chance, name in ranked[:3] if chance >= 0.005}
-            pieces.append(Piece(kind, best.box, names))
+            outline = outline_of(best.box.corners)
+            pieces.append(Thing("die" if kind == "die" else "marker", outline, names, outline))
     return pieces
 
 

@@ -47,7 +47,7 @@ class Survey:
         return max(1, len(self._useful(kind)))
 
 
-def _look(detector: Detector, cropper: Cropper, scale: float, turned: bool = False) -> Look:
+def look_at(detector: Detector, cropper: Cropper, scale: float, turned: bool = False) -> Look:
     small = cropper.resized(scale)
     if not turned:
         found = detector.detect(small)
@@ -80,13 +80,13 @@ def _card_length(looks: list[Look]) -> float | None:
 
 def survey(detector: Detector, cropper: Cropper) -> Survey:
     side = max(cropper.picture.shape[:2])
-    looks = [_look(detector, cropper, glance / side) for glance in GLANCES]
+    looks = [look_at(detector, cropper, glance / side) for glance in GLANCES]
     length = _card_length(looks)
     if length is None and side > GLANCES[-1] * 1.3:
-        looks.append(_look(detector, cropper, LAST_GLANCE / side))
+        looks.append(look_at(detector, cropper, LAST_GLANCE / side))
         length = _card_length(looks)
     if length is not None:
         closest = min(CLOSE_LOOK / length, LARGEST_LOOK / side)
-        looks.append(_look(detector, cropper, closest))
-        looks.append(_look(detector, cropper, closest * TURNED_LOOK / CLOSE_LOOK, turned=True))
+        looks.append(look_at(detector, cropper, closest))
+        looks.append(look_at(detector, cropper, closest * TURNED_LOOK / CLOSE_LOOK, turned=True))
     return Survey(length, looks)

@@ -1,16 +1,18 @@
 """The `railbird` command."""
 
+import codecs
 import io
 import sys
 from importlib import import_module
 
 import click
 
+from companion.rules.cards import SIGNS
 from companion.rules.errors import Refusal
 
 # Each is the module in this package that defines a command of the same name. They are imported
 # only when used, so that scoring typed hands does not wait for Flask or the models.
-COMMANDS = ("serve", "read", "matchup", "check")
+COMMANDS = ("serve", "demo", "read", "matchup", "deck", "watch", "check")
 DEFAULT_COMMAND = "serve"
 
 
@@ -44,8 +46,17 @@ def railbird() -> None:
     """A camera companion for Ruckus and Rummy Rumble. With no command, it serves the dashboard."""
 
 
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """Older Windows code pages have no suit signs, so there they are written as letters."""
+    assert isinstance(error, UnicodeEncodeError)
+    letters = {sign: suit for suit, sign in SIGNS.items()}
+    missing = error.object[error.start : error.end]
+    return "".join(letters.get(character, "?") for character in missing), error.end
+
+
 def main() -> None:
+    codecs.register_error("railbird", _spell_out)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # older Windows code pages have no suit signs
+            stream.reconfigure(errors="railbird")
     railbird(prog_name="railbird")

@@ -11,6 +11,7 @@ from companion.referee.advice import advice
 from companion.rules.errors import Refusal
 from companion.rules.words import counted
 from companion.sight import open_eye, seeing
+from companion.store.home import home
 from vision.labels import UNKNOWN
 from vision.observation import Observation, Thing
 
@@ -26,13 +27,22 @@ BESIDE = "\0"  # stands for --draw with no place
     metavar="[FILE|FOLDER]",
     help="Save each picture marked up; by default as NAME-read.jpg in the current folder.",
 )
+@click.option(
+    "--deck", metavar="NAME", help="Name the designs of this taught deck, not standard cards."
+)
 @json_option
 @detector_options
 def read(
-    photos: tuple[Path, ...], draw: str | None, as_json: bool, runner: str, model: Path | None
+    photos: tuple[Path, ...],
+    draw: str | None,
+    deck: str | None,
+    as_json: bool,
+    runner: str,
+    model: Path | None,
 ) -> None:
     """Name the cards, dice and markers in photos."""
     eye, failed = open_eye(runner, model), False
+    from companion.teaching import open_deck
     from vision.drawing import marked_up
     from vision.photos import open_photo, save_photo, saved_here
 
@@ -40,6 +50,7 @@ def read(
         photos, draw = (Path(draw), *photos), BESIDE  # as in `read --draw one.jpg two.jpg`
     if not photos:
         raise Refusal("Name at least one photo to read.")
+    taught = None if deck is None else open_deck(home(), deck)
     targets = _targets(photos, draw) if draw else None
     for number, photo in enumerate(photos):
         try:
@@ -51,7 +62,7 @@ def read(
             if as_json and len(photos) > 1:  # the lines must still pair up with the photos
                 click.echo(json.dumps({"photo": str(photo), "error": str(refusal)}))
             continue
-        seen = eye.observe(picture)
+        seen = eye.observe(picture, deck=taught)
         click.echo(json.dumps(_as_json(photo, seen)) if as_json else _in_words(photo, seen))
         if targets:
             with seeing():

@@ -1,16 +1,21 @@
 """`railbird serve`: the dashboard."""
 
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from uuid import uuid4
 
 import click
 import segno
 
-from companion.cli.options import detector_options
+from companion.cli.options import GameOptions, detector_options, game_options
 from companion.keeper import Scorekeeper
-from companion.sight import seeing
+from companion.rules.setup import write_setup
+from companion.sight import RUNNERS, seeing
 from companion.store.home import home
+from companion.store.placing import Placing
+from companion.taps import Tap
 from companion.web.guard import household_key
 from companion.web.server import (
     EVERY_INTERFACE,
@@ -22,6 +27,20 @@ from companion.web.server import (
 )
 
 
+def address_options(command: Callable[..., None]) -> Callable[..., None]:
+    host = click.option(
+        "--host",
+        default=EVERY_INTERFACE,
+        help="The address to listen on. By default all of them, so that a tablet can join.",
+    )
+    port = click.option(
+        "--port",
+        type=click.IntRange(0, 65535),
+        help=f"The port to listen on. By default {USUAL_PORT}, or the next that is free.",
+    )
+    return host(port(command))
+
+
 @click.command()
 @click.option(
     "--source",
@@ -29,30 +48,43 @@ from companion.web.server import (
     metavar="0|FILE|URL|none",
     help="A camera's number, a video or photo, a stream's address, or none. By default camera 0.",
 )
-@click.option(
-    "--host",
-    default=EVERY_INTERFACE,
-    help="The address to listen on. By default all of them, so that a tablet can join.",
-)
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    help=f"The port to listen on. By default {USUAL_PORT}, or the next that is free.",
-)
+@address_options
+@game_options
 @detector_options
-def serve(source: str, host: str, port: int | None, runner: str, model: Path | None) -> None:
-    """Show the dashboard, and carry on with any unfinished game."""
+def serve(
+    source: str, host: str, port: int | None, options: GameOptions, runner: str, model: Path | None
+) -> None:
+    """Show the dashboard, and carry on with any unfinished game, or start the one in --game."""
+    run_dashboard(home(), source, host, port, options, runner, model)
+
+
+def run_dashboard(
+    folder: Path,
+    source: str,
+    host: str,
+    port: int | None,
+    options: GameOptions,
+    runner: str = RUNNERS[0],
+    model: Path | None = None,
+) -> None:
+    wanted = None if options == GameOptions() else options.ruckus(folder)
     with seeing():
         from companion.camera import Camera
         from companion.web.app import create_app
 
     with ExitStack() as stack, suppress(KeyboardInterrupt):
-        keeper = stack.enter_context(closing(Scorekeeper(home())))
-        camera = stack.enter_context(closing(Camera(source, runner, model)))
+        keeper = stack.enter_context(closing(Scorekeeper(folder)))
+        camera = stack.enter_context(closing(Camera(keeper, source, runner, model)))
         key, hosts = household_key(keeper.home), reachable_at(host)
         server = listen(create_app(keeper, key, hosts, camera), host, port)
         stack.callback(server.stop)
         stack.callback(keeper.feed.close)  # first, since each open stream holds a thread
+        if wanted:  # only now, so that a wrong source or port leaves the game on the table alone
+            taught, setup = wanted
+            camera.refereeing.place(Placing(taught.name, options.seats))
+            number = keeper.on_table[0] if keeper.on_table else None
+            keeper.start(Tap(uuid4().hex, number, 0, {"setup": write_setup(setup)}))
+        camera.start()
         _announce(host, int(server.bind_addr[1]), hosts, key)
         if camera.trouble:
             click.echo(camera.trouble)

@@ -15,7 +15,7 @@ def advice(seen: Observation) -> list[str]:
             "they may be misread: bring the camera closer."
         )
     if unread := sum(card.name == UNKNOWN for card in seen.all("card")):
-        lines.append(f"{counted(unread, 'card')} could not be read: a corner of each must show.")
+        lines.append(f"{counted(unread, 'card')} could not be named: covered, unclear or unknown.")
     if seen.mirrored:
         lines.append("The picture is a mirror image, and was read the right way round.")
     return lines

@@ -21,3 +21,16 @@ def read_text_file(path: Path) -> str:
             return decode(file.read(MAX_FILE_BYTES + 1))
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Replace a file all at once or not at all."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.with_suffix(".new").open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        path.with_suffix(".new").replace(path)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be written: {error.strerror}.") from None

@@ -18,11 +18,15 @@ HEARTBEAT_SECONDS = 3.0
 GAME = "<int(max=999999999):number>"
 
 
-def _tap() -> Tap:
+def json_body() -> object:
     try:
-        return Tap.read(request.get_json())
+        return request.get_json()
     except RecursionError:
         abort(400)
+
+
+def _tap() -> Tap:
+    return Tap.read(json_body())
 
 
 def api_routes(keeper: Scorekeeper) -> Blueprint:

@@ -16,6 +16,7 @@ from companion.web.api import api_routes
 from companion.web.guard import guard
 from companion.web.matchup import matchup_routes
 from companion.web.pages import page_routes
+from companion.web.referee import referee_routes
 
 MOST_BODY_BYTES = 100_000  # a route that takes more sets `request.max_content_length` itself
 
@@ -41,7 +42,9 @@ def create_app(
     guard(app, key, hosts)
     app.register_blueprint(api_routes(keeper))
     app.register_blueprint(page_routes(keeper, key, hosts))
-    app.register_blueprint(matchup_routes(keeper, camera or Camera()))
+    camera = camera or Camera(keeper)
+    app.register_blueprint(matchup_routes(keeper, camera))
+    app.register_blueprint(referee_routes(keeper, camera))
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _failed)
     return app

@@ -1,26 +1,31 @@
 """The match-up page's routes: the live picture, photos, and scoring hands."""
 
-import base64
 from dataclasses import asdict, fields
 from functools import lru_cache
 from typing import Any
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, render_template
 
 from companion.camera import Camera
 from companion.keeper import Scorekeeper
 from companion.referee.advice import advice
 from companion.referee.seating import seatings
 from companion.rules.cards import DECK, parse_card
-from companion.rules.errors import Refusal, quoted
+from companion.rules.errors import Refusal
 from companion.rules.matchup import MOST_PLAYERS, Scoring, score_matchup
 from companion.rules.setup import read_player, read_setting
 from companion.rules.values import read_fields, read_list, read_text, read_whole
 from companion.view import Json
+from companion.web.api import json_body
+from companion.web.pictures import (
+    CONCEALED,
+    concealed,
+    data_url,
+    live_picture,
+    shown,
+    uploaded_photo,
+)
 from vision.observation import Observation, Thing
-
-MOST_PHOTO_BYTES = 60_000_000
-CONCEALED = "The camera could see into a hand, so it is not shown until somebody knocks."
 
 
 def _card(card: Thing) -> Json:
@@ -62,43 +67,28 @@ def matchup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
     routes = Blueprint("matchup", __name__)
     live_sighting = lru_cache(maxsize=1)(_sighting)
 
-    def concealed() -> bool:
-        state = keeper.state()
-        return bool(state.get("concealed")) and state["table"].get("knocker") is None
-
     @routes.get("/matchup")
     def page() -> str:
         return render_template("matchup.html")
 
     @routes.get("/api/camera")
     def live() -> Json:
-        if concealed():
+        if concealed(keeper):
             return {"trouble": CONCEALED, "sighting": None}
         seen = camera.seen()
         return {"trouble": camera.trouble, "sighting": seen and live_sighting(seen)}
 
     @routes.get("/api/camera/picture")
     def picture() -> Response:
-        if concealed():
-            abort(403, CONCEALED)
-        if not (jpeg := camera.jpeg()):
-            abort(503, camera.trouble or "The camera is starting.")
-        return Response(jpeg, mimetype="image/jpeg")
+        return Response(shown(live_picture(keeper, camera)), mimetype="image/jpeg")
 
     @routes.post("/api/matchup/photo")
     def photo() -> Json:
-        request.max_content_length = MOST_PHOTO_BYTES
-        if not (file := request.files.get("photo")):
-            raise Refusal("No photo came with that request.")
-        seen, jpeg = camera.read_photo(file.stream, quoted(file.filename))
-        shown = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-        return _sighting(seen) | {"picture": shown}
+        with uploaded_photo() as picture:
+            return _sighting(camera.eye().observe(picture)) | {"picture": data_url(shown(picture))}
 
     @routes.post("/api/matchup")
     def score() -> Json:
-        try:
-            return _score(request.get_json())
-        except RecursionError:
-            abort(400)
+        return _score(json_body())
 
     return routes

@@ -30,6 +30,12 @@ def until(condition):
         time.sleep(0.02)
 
 
+def started(source):
+    opened = Feed(source)
+    opened.start()
+    return opened
+
+
 def write_video(path, milliseconds, rotation=0):
     with av.open(str(path), "w") as film:
         stream = film.add_stream("libx264", width=128, height=64, pix_fmt="yuv420p")
@@ -55,7 +61,7 @@ def test_a_phone_video_keeps_its_uneven_times_and_is_turned_upright(tmp_path):
 
 def test_a_video_plays_to_its_last_frame_which_stays(tmp_path):
     write_video(tmp_path / "film.mp4", [0, 50, 100, 150])
-    playing = Feed(str(tmp_path / "film.mp4"))
+    playing = started(str(tmp_path / "film.mp4"))
     until(lambda: playing.finished)
     assert (playing.newest.time, playing.trouble) == (pytest.approx(0.15), None)
 
@@ -89,7 +95,7 @@ def test_a_phone_cameras_stream_is_followed_lost_and_found_again(monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Phone) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        stream = Feed(f"http://me:secret@127.0.0.1:{server.server_port}/video")
+        stream = started(f"http://me:secret@127.0.0.1:{server.server_port}/video")
         for _ in range(2):
             until(lambda: stream.trouble and not stream.newest)
             assert "/video" in stream.trouble and "secret" not in stream.trouble
@@ -131,7 +137,7 @@ def test_a_webcam_is_asked_for_1080p_in_mjpg_and_drained(monkeypatch):
         1920,
         1080,
     ]
-    camera = Feed("0")
+    camera = started("0")
     until(lambda: camera.newest and camera.newest.picture.max() > 20)  # though nobody took any
     camera.close()
 
@@ -140,7 +146,7 @@ def test_a_busy_webcam_says_so_and_is_used_once_it_is_free(monkeypatch):
     monkeypatch.setattr(cv2, "VideoCapture", StandInWebcam)
     monkeypatch.setattr(StandInWebcam, "busy", True)
     monkeypatch.setattr(feed, "RETRY_S", 0.05)
-    camera = Feed("0")
+    camera = started("0")
     assert "Camera 0 is busy" in camera.trouble
     StandInWebcam.busy = False
     until(lambda: camera.newest and not camera.trouble)
@@ -148,7 +154,7 @@ def test_a_busy_webcam_says_so_and_is_used_once_it_is_free(monkeypatch):
 
 
 def test_a_missing_webcam_says_so(capfd):
-    camera = Feed("97")
+    camera = started("97")
     camera.close()
     assert camera.trouble.startswith("There is no camera 97")
     assert capfd.readouterr().err == ""

@@ -39,12 +39,20 @@ export function keep() {
 }
 
 export function resize(count) {
-  draft.hands = Array.from({ length: Math.max(count, FEWEST_HANDS) }, (_, at) => draft.hands[at] ?? emptyHand());
+  draft.hands = Array.from(
+    { length: Math.max(count, FEWEST_HANDS) },
+    (_, at) => draft.hands[at] ?? emptyHand(),
+  );
   if (draft.knocker >= draft.hands.length) draft.knocker = null;
 }
 
 export function clear() {
-  Object.assign(draft, { held: null, edited: false, knocker: null, hands: draft.hands.map(emptyHand) });
+  Object.assign(draft, {
+    held: null,
+    edited: false,
+    knocker: null,
+    hands: draft.hands.map(emptyHand),
+  });
 }
 
 /** Take every hand from a picture, as `count` hands if that is known. */
@@ -55,18 +63,24 @@ export function seat(sighting, count) {
   resize(count ?? draft.hands.length);
 }
 
-export const cardsIn = (sighting) => structuredClone(sighting.seatings[0] ?? []).flatMap((hand) => hand.cards);
+export const cardsIn = (sighting) =>
+  structuredClone(sighting.seatings[0] ?? []).flatMap((hand) => hand.cards);
 
 /** Who holds each hand: the game's players if one is on, else whoever was typed in. */
 export function holders(game) {
   if (game) return seatsIn(game).map((player) => game.players[player]);
-  return draft.hands.map((hand, at) => ({ ...draft.own[at], name: draft.own[at].name.trim() || `Player ${at + 1}` }));
+  return draft.hands.map((hand, at) => ({
+    ...draft.own[at],
+    name: draft.own[at].name.trim() || `Player ${at + 1}`,
+  }));
 }
 
 export const seatsIn = (game) => draft.order.filter((player) => player < game.players.length);
 
 /** Whether a card should be checked: unread, barely read, or more than the deck has. */
 export function doubtful({ card, confidence = 1 }) {
-  const copies = draft.hands.flatMap((hand) => hand.cards).filter((each) => each.card === card).length;
+  const copies = draft.hands
+    .flatMap((hand) => hand.cards)
+    .filter((each) => each.card === card).length;
   return card === UNKNOWN || confidence < SURE || copies > (card === WILD ? WILDS_IN_DECK : 1);
 }

@@ -27,10 +27,14 @@ export function editCard(page, at, card) {
     ["Give to ", ...named(player)],
     edit(() => draft.hands[to].cards.push(...remove())),
   ]);
-  pickCard(`${cardName(card.card)}: what is it really?`, edit((picked) => Object.assign(card, { card: picked, confidence: 1 })), {
-    chosen: [card.card],
-    others: [...gifts.filter((_, to) => to !== at), ["Remove", edit(remove)]],
-  });
+  pickCard(
+    `${cardName(card.card)}: what is it really?`,
+    edit((picked) => Object.assign(card, { card: picked, confidence: 1 })),
+    {
+      chosen: [card.card],
+      others: [...gifts.filter((_, to) => to !== at), ["Remove", edit(remove)]],
+    },
+  );
 }
 
 function addCard(page, at, name) {
@@ -66,7 +70,9 @@ function typeHand(page, at, name) {
 function whose(page, at, player) {
   if (page.game) {
     const swap = (other) => {
-      const [mine, theirs] = [seatsIn(page.game)[at], other].map((seat) => draft.order.indexOf(seat));
+      const [mine, theirs] = [seatsIn(page.game)[at], other].map((seat) =>
+        draft.order.indexOf(seat),
+      );
       [draft.order[mine], draft.order[theirs]] = [draft.order[theirs], draft.order[mine]];
       page.changed({ edited: false });
     };
@@ -113,7 +119,12 @@ export function handPanel(page, at) {
       badge({ ...player, name: page.game ? player.name : `${at + 1}` }),
       whose(page, at, player),
       el("span.soft.where", [seat, counted(cards.length, "card")].filter(Boolean).join(" · ")),
-      el("button.primary.knock", { type: "button", "aria-pressed": draft.knocker === at, onclick: knock }, draft.knocker === at && icon("check"), "Knocked"),
+      el(
+        "button.primary.knock",
+        { type: "button", "aria-pressed": draft.knocker === at, onclick: knock },
+        draft.knocker === at && icon("check"),
+        "Knocked",
+      ),
     ),
     el(
       ".cards",

@@ -1,17 +1,28 @@
 // The match-up page: hands from the camera, from photos or typed, then the score.
 
 import { refresh, watch } from "../js/api.js";
+import { followNews, followPicture, photoButton, sendPhoto } from "../js/camera.js";
 import { choice, field, stepper, toggle } from "../js/controls.js";
 import { attempt, button, el, fill, icon } from "../js/dom.js";
 import { follow } from "../js/live.js";
 import { openSheet } from "../js/sheet.js";
-import { followCamera, readPhoto } from "./camera.js";
-import { FEWEST_HANDS, MOST_HANDS, cardsIn, clear, doubtful, draft, holders, keep, resize, restore, seat } from "./draft.js";
+import { viewer } from "../js/viewer.js";
+import {
+  FEWEST_HANDS,
+  MOST_HANDS,
+  cardsIn,
+  clear,
+  doubtful,
+  draft,
+  holders,
+  keep,
+  resize,
+  restore,
+  seat,
+} from "./draft.js";
 import { editCard, handPanel } from "./hands.js";
 import { showOutcome } from "./outcome.js";
-import { viewer } from "./viewer.js";
 
-const MOST_PHOTO_BYTES = 60e6;
 const box = (id) => document.getElementById(id);
 const picture = viewer(box("viewer"));
 let live = { trouble: null, sighting: null };
@@ -29,7 +40,8 @@ const page = {
   /** Stop following the camera, so that nothing changes under a finger. */
   hold() {
     draft.edited = true;
-    if (draft.together && !draft.held && live.sighting) draft.held = { ...live.sighting, picture: picture.still() };
+    if (draft.together && !draft.held && live.sighting)
+      draft.held = { ...live.sighting, picture: picture.still() };
     showPicture();
     showSources();
   },
@@ -45,11 +57,7 @@ const page = {
     showOutcome(box("outcome"), page.game);
   },
 
-  // A file input opens the tablet's camera over plain HTTP, which getUserMedia will not.
-  photoButton(label, at, look = "") {
-    const onchange = ({ target }) => target.files[0] && takePhoto(target.files[0], at);
-    return el(`label.button.${look}`, icon("camera"), label, el("input.unseen", { type: "file", accept: "image/*,.heic,.heif", onchange }));
-  },
+  photoButton: (label, at, look) => photoButton(label, (file) => takePhoto(file, at), look),
 };
 
 function takeHand(at, sighting) {
@@ -67,8 +75,7 @@ async function takePhoto(file, at) {
   photoNote = "Reading the photo…";
   showSources();
   try {
-    if (file.size > MOST_PHOTO_BYTES) throw new Error(`That photo is too big: the limit is ${MOST_PHOTO_BYTES / 1e6} MB.`);
-    const sighting = await readPhoto(file);
+    const sighting = await sendPhoto("/api/matchup/photo", file);
     if (at !== undefined) return takeHand(at, sighting);
     if (!sighting.seatings.length) throw new Error("No face-up cards were found in that photo.");
     Object.assign(draft, { together: true, held: sighting, knocker: null, edited: false });
@@ -120,7 +127,12 @@ function houseRules() {
   openSheet("House rules", () => ({
     body: [
       yesNo("ace_high", "An ace can be high"),
-      field("Points for an extra wild", stepper("Points for an extra wild", rules.wild_points ?? 10, set("wild_points"), { most: 50 })),
+      field(
+        "Points for an extra wild",
+        stepper("Points for an extra wild", rules.wild_points ?? 10, set("wild_points"), {
+          most: 50,
+        }),
+      ),
       yesNo("best_cards_only", "Count only the best 7 or 10 cards"),
       yesNo("tie_undercuts", "A tie undercuts the knocker"),
     ],
@@ -129,29 +141,59 @@ function houseRules() {
 
 function showPicture() {
   const sighting = draft.held ?? live.sighting;
-  if (!sighting && live.trouble) return picture.say("No camera picture", `${live.trouble} Take a photo with this device, or type the hands.`);
+  if (!sighting && live.trouble)
+    return picture.say(
+      "No camera picture",
+      `${live.trouble} Take a photo with this device, or type the hands.`,
+    );
   const players = holders(page.game);
   const inHands = draft.hands.flatMap((hand, at) =>
     hand.cards
       .filter((card) => card.outline)
-      .map((card) => ({ ...card, look: `${players[at].marker}.${doubtful(card) ? "doubtful" : ""}`, onclick: () => editCard(page, at, card) })),
+      .map((card) => ({
+        ...card,
+        look: `${players[at].marker}.${doubtful(card) ? "doubtful" : ""}`,
+        onclick: () => editCard(page, at, card),
+      })),
   );
   const loose = !draft.held && (!draft.together || draft.edited);
-  const marks = loose && sighting ? cardsIn(sighting).map((card) => ({ ...card, look: "loose" })) : inHands;
+  const marks =
+    loose && sighting ? cardsIn(sighting).map((card) => ({ ...card, look: "loose" })) : inHands;
   return picture.show(draft.held ? "Held still" : sighting ? "Live" : "Looking…", sighting, marks);
 }
 
 function showSources() {
-  const counts = Array.from({ length: MOST_HANDS - FEWEST_HANDS + 1 }, (_, n) => [n + FEWEST_HANDS, `${n + FEWEST_HANDS}`]);
-  const notes = [photoNote, live.sighting && live.trouble, ...((draft.held ?? live.sighting)?.advice ?? [])];
+  const counts = Array.from({ length: MOST_HANDS - FEWEST_HANDS + 1 }, (_, n) => [
+    n + FEWEST_HANDS,
+    `${n + FEWEST_HANDS}`,
+  ]);
+  const notes = [
+    photoNote,
+    live.sighting && live.trouble,
+    ...((draft.held ?? live.sighting)?.advice ?? []),
+  ];
   fill(
     box("sources"),
     notes.filter(Boolean).map((note) => el("p.notice", { role: "status" }, note)),
     el(
       ".row.spread",
-      choice("How the hands are shown", [[true, "All at once"], [false, "One at a time"]], draft.together, setTogether),
-      !page.game && el(".row", el("span.soft", "Players"), choice("Players", counts, draft.hands.length, setCount)),
-      draft.together && page.photoButton("Photo of the table", undefined, live.sighting ? "" : "primary"),
+      choice(
+        "How the hands are shown",
+        [
+          [true, "All at once"],
+          [false, "One at a time"],
+        ],
+        draft.together,
+        setTogether,
+      ),
+      !page.game &&
+        el(
+          ".row",
+          el("span.soft", "Players"),
+          choice("Players", counts, draft.hands.length, setCount),
+        ),
+      draft.together &&
+        page.photoButton("Photo of the table", undefined, live.sighting ? "" : "primary"),
     ),
   );
 }
@@ -160,10 +202,18 @@ function show() {
   keep();
   showPicture();
   showSources();
-  fill(box("tools"), !page.game && button("House rules", houseRules), button([icon("again"), "Start again"], startAgain));
+  fill(
+    box("tools"),
+    !page.game && button("House rules", houseRules),
+    button([icon("again"), "Start again"], startAgain),
+  );
   // The camera must not take the keyboard away from somebody who is typing a name.
-  const typing = document.activeElement.matches(".name") && document.activeElement.getAttribute("aria-label");
-  fill(box("hands"), draft.hands.map((_, at) => handPanel(page, at)));
+  const typing =
+    document.activeElement.matches(".name") && document.activeElement.getAttribute("aria-label");
+  fill(
+    box("hands"),
+    draft.hands.map((_, at) => handPanel(page, at)),
+  );
   const name = typing && box("hands").querySelector(`[aria-label="${typing}"]`);
   if (name) {
     name.focus({ preventScroll: true });
@@ -193,4 +243,5 @@ await attempt(async () => onGame(await refresh()));
 show();
 watch(onGame);
 follow(() => {});
-followCamera(onCamera, () => !draft.held, picture.live);
+followNews("/api/camera", onCamera);
+followPicture(picture.live, () => !draft.held && (live.sighting || !live.trouble));

@@ -1,0 +1,64 @@
+"""`railbird watch`: referee a recording."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from companion.cli.options import GameOptions, detector_options, game_options, json_option
+from companion.rules.errors import Refusal
+from companion.rules.game import Game
+from companion.sight import open_eye, seeing
+from companion.store.home import home
+
+
+@click.command()
+@click.argument("video", type=click.Path(path_type=Path))
+@game_options
+@json_option
+@detector_options
+def watch(
+    video: Path, options: GameOptions, as_json: bool, runner: str, model: Path | None
+) -> None:
+    """Referee a recording of Ruckus, as fast as it can be read. Nothing goes into the history."""
+    if not video.is_file():
+        raise Refusal(f"There is no file called {video}.")
+    taught, setup = options.ruckus(home())
+    eye = open_eye(runner, model)
+    from companion.referee.report import ruckus_report
+    from companion.refereeing import Following
+    from companion.teaching import recognising
+    from vision.pile_watch import STEP_S
+    from vision.video import duration, video_frames
+
+    game, following = Game(setup), Following(eye, recognising(taught), options.seats)
+    with seeing():
+        seconds, hidden = round(duration(str(video))), not sys.stderr.isatty()
+        with click.progressbar(
+            length=seconds, label="Watching", file=sys.stderr, hidden=hidden
+        ) as bar:
+            for frame in video_frames(str(video), STEP_S):
+                for entry in following.entries(following.watch.see(frame), game):
+                    game.add(entry)
+                bar.update(int(frame.time) - bar.pos)
+    for entry in following.referee.finish(game):
+        game.add(entry)
+    click.echo(json.dumps(ruckus_report(game)) if as_json else _in_words(game))
+
+
+def _in_words(game: Game) -> str:
+    lines = []
+    for event in game.events:
+        minutes, seconds = divmod(round(event.entry.t), 60)
+        lines.append(f"{minutes}:{seconds:02}  {event.text}")
+        if event.why:
+            lines.append(f"      {'FOUL' if event.foul else 'Question'}: {event.why}")
+    for number, result in enumerate(game.match.results(), 1):
+        state = "" if result.over else ", unfinished"
+        lines += ["", f"Round {number}{state}{'' if result.sure else ', not certain'}:"]
+        scores = (
+            f"{name}: {span}" for name, span in zip(game.setup.names, result.ranges, strict=True)
+        )
+        lines += [f"  {line}" for line in result.working or scores]
+    return "\n".join(lines) or "No deal and no plays were seen: is this the right deck?"

@@ -1,0 +1,90 @@
+"""Teaching a picture deck, from photos or from the table."""
+
+import io
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from companion.rules.errors import Refusal
+from companion.rules.ruckus import design_title
+from companion.sight import seeing
+from companion.store.decks import Decks, TaughtDeck, design_names
+from vision.boxes import Array
+from vision.designs import Deck
+from vision.eye import Eye
+from vision.lessons import cut_out, lesson_in
+from vision.photos import ENDINGS, as_jpeg, decode_photo, open_photo
+
+CLEAR = 0.5  # the detector's score for a card that is worth learning
+KEPT_QUALITY = 95
+
+
+def recognising(taught: TaughtDeck) -> Deck:
+    with seeing():
+        pictures = taught.pictures.items()
+        return Deck(
+            {name: decode_photo(io.BytesIO(jpeg), f"The design {name}") for name, jpeg in pictures}
+        )
+
+
+def open_deck(home: Path, name: str) -> Deck:
+    return recognising(Decks(home).named(name))
+
+
+def faces_on_table(eye: Eye, picture: Array) -> list[tuple[Array, bool]]:
+    """Each card that lies by itself, row by row, and whether it looks like a back."""
+    found = [each for each in eye.whole_cards(picture) if each.score > CLEAR]
+    height, width = picture.shape[:2]
+    alone = [
+        each
+        for each in found
+        if all(
+            other is each or each.box.shared_area(other.box) < 0.08 * each.box.area
+            for other in found
+        )
+        and (each.box.corners > -0.04 * each.box.width).all()
+        and (each.box.corners - (width, height) < 0.04 * each.box.width).all()
+    ]
+    rows: list[float] = []
+    for each in sorted(alone, key=lambda each: each.box.y):
+        if not rows or each.box.y - rows[-1] > each.box.length / 2:
+            rows.append(each.box.y)
+    alone.sort(key=lambda each: (sum(row <= each.box.y for row in rows), each.box.x))
+    return [(cut_out(picture, each.box), each.kind == "back") for each in alone]
+
+
+def faces_in_folder(
+    eye: Eye, folder: Path, progress: Callable[[str], None] = lambda _: None
+) -> dict[str, Array]:
+    """A photo a design, named by its file. Files that are no photos are passed over."""
+    if not folder.is_dir():
+        raise Refusal(f"There is no folder called {folder}.")
+    photos = sorted(
+        p for p in folder.iterdir() if p.suffix.lower() in ENDINGS and not p.name.startswith(".")
+    )
+    if not photos:
+        raise Refusal(f"There are no photos in {folder}: it needs one of each design.")
+    faces = {}
+    for name, photo in zip(design_names([photo.stem for photo in photos]), photos, strict=True):
+        with seeing():
+            picture = open_photo(photo)
+        face = lesson_in(
+            picture, [each.box for each in eye.whole_cards(picture) if each.score > CLEAR]
+        )
+        if face is None:
+            raise Refusal(f"No card was found in {photo}: it should show one, whole, on a table.")
+        faces[name] = face
+        progress(name)
+    return faces
+
+
+def warnings_about(faces: Mapping[str, Array]) -> list[str]:
+    return [
+        f"{design_title(one)} and {design_title(other)} look too alike, "
+        "and may be mistaken for each other."
+        for one, other in Deck(faces).look_alikes()
+    ]
+
+
+def learn(home: Path, name: object, faces: Mapping[str, Array]) -> TaughtDeck:
+    pictures = {design: as_jpeg(face, KEPT_QUALITY) for design, face in faces.items()}
+    return Decks(home).save(name, pictures)

@@ -1,0 +1,51 @@
+"""Pictures on their way in from a tablet, and out to one."""
+
+import base64
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask import abort, request
+
+from companion.camera import Camera
+from companion.keeper import Scorekeeper
+from companion.rules.errors import Refusal, quoted
+from companion.sight import seeing
+from vision.boxes import Array
+from vision.photos import as_jpeg, decode_photo, shrunk
+
+MOST_PHOTO_BYTES = 60_000_000
+SHOWN_SIDE = 1280  # pixels
+CONCEALED = "The camera could see into a hand, so it is not shown until somebody knocks."
+
+_one_photo = threading.Lock()  # a large one takes 150 MB while it is open
+
+
+def concealed(keeper: Scorekeeper) -> bool:
+    state = keeper.state()
+    return bool(state.get("concealed")) and state["table"].get("knocker") is None
+
+
+def live_picture(keeper: Scorekeeper, camera: Camera) -> Array:
+    if concealed(keeper):
+        abort(403, CONCEALED)
+    if (picture := camera.picture()) is None:
+        abort(503, camera.trouble or "The camera is starting.")
+    return picture
+
+
+@contextmanager
+def uploaded_photo() -> Iterator[Array]:
+    request.max_content_length = MOST_PHOTO_BYTES
+    if not (file := request.files.get("photo")):
+        raise Refusal("No photo came with that request.")
+    with _one_photo, seeing():
+        yield decode_photo(file.stream, quoted(file.filename))
+
+
+def shown(picture: Array) -> bytes:
+    return as_jpeg(shrunk(picture, SHOWN_SIDE))
+
+
+def data_url(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"

@@ -1,0 +1,234 @@
+"""A taught deck: names a card by laying each design over it and seeing which one fits."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, combinations
+
+import cv2
+import numpy as np
+
+from vision.boxes import UNIT, Array, Box, Cropper, project
+
+ROUGH, FINE = (22, 30), (64, 90)  # a card's size in pixels, when listing and when judging
+ROUGH_PLAY, FINE_PLAY = 3, 8  # pixels round it, as room to move in
+FEATURED, FEATURE_PLAY = (110, 154), 12  # the same, when finding features
+SHORTLIST, ROUGHLY, LEAST_INLIERS, NEAR_FEATURE = 2, 0.5, 6, 260
+TILES = (4, 6)
+FITS, FITS_WELL = 0.5, 0.75  # from -1 to 1
+TOO_ALIKE = 0.72
+COLOUR_WEIGHT = 0.5  # a lamp changes colours, so they only break ties
+DOUBT = 0.025  # a design that fits this much worse is e times less likely
+_ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 2e-3)
+
+
+@dataclass(frozen=True)
+class Match:
+    names: dict[str, float]
+    fit: float
+    pose: Array  # from the design's unit square to the picture
+
+    @property
+    def name(self) -> str:
+        return next(iter(self.names))
+
+    @property
+    def corners(self) -> Array:
+        return project(self.pose, UNIT)
+
+
+def shrunk_face(face: Array, size: tuple[int, int], blur: float = 0.8) -> Array:
+    small = cv2.resize(face, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+    return cv2.GaussianBlur(small, (0, 0), blur)
+
+
+def flattened(cropper: Cropper, pose: Array, size: tuple[int, int], play: int = 0) -> Array:
+    """What lies at `pose`, as `shrunk_face` would give it, with `play` pixels more all round."""
+    width, height = size
+    to_unit = np.array([[1 / width, 0, -play / width], [0, 1 / height, -play / height], [0, 0, 1]])
+    flat = cropper.warped(pose @ to_unit, (width + 2 * play, height + 2 * play))
+    return cv2.GaussianBlur(flat.astype(np.float32), (0, 0), 0.7)
+
+
+def _detail(picture: Array) -> Array:
+    """Less its slow changes, which is what glare and shadow add."""
+    detail: Array = picture - cv2.blur(picture, (11, 11))
+    return detail
+
+
+def _guide(picture: Array) -> Array:
+    guide: Array = _detail(picture).sum(2)
+    return guide
+
+
+def _tint(picture: Array) -> Array:
+    mean = np.array(cv2.mean(picture)[:3]) + 1
+    tint: Array = mean / mean.sum()
+    return tint
+
+
+def _features(cropper: Cropper, pose: Array, play: int = 0) -> tuple[Array, Array]:
+    """SIFT's points, in the unit square of `pose`, and their descriptors."""
+    grey = cv2.cvtColor(flattened(cropper, pose, FEATURED, play), cv2.COLOR_BGR2GRAY)
+    stretched = cv2.convertScaleAbs(
+        grey, alpha=min(4.0, 45 / (float(grey.std()) + 1), 255 / (float(grey.max()) + 1))
+    )
+    points, features = cv2.SIFT.create(150, contrastThreshold=0.02, sigma=1.4).detectAndCompute(
+        stretched, None
+    )
+    if not points:
+        return np.zeros((0, 2), np.float32), np.zeros((0, 128), np.float32)
+    return ((np.array([point.pt for point in points]) + 0.5 - play) / FEATURED).astype(
+        np.float32
+    ), features
+
+
+def _palette(picture: Array) -> Array:
+    """The shares of its colours, however bright."""
+    middle = picture[8:-8, 8:-8]
+    tints = middle / (middle.sum(2, keepdims=True) + 30)
+    counts = cv2.GaussianBlur(
+        cv2.calcHist([tints], [0, 2], None, [24, 24], [0, 1, 0, 1]), (3, 3), 0
+    )
+    shares: Array = counts / counts.sum()
+    return shares
+
+
+def likeness(one: Array, other: Array) -> float:
+    """Mostly that of the worse half of the card, since a deck's designs share their frame."""
+    a, b = (_detail(picture)[4:-4, 4:-4] for picture in (one, other))
+    both, first, second = (
+        cv2.resize(product.sum(2), TILES, interpolation=cv2.INTER_AREA).ravel()
+        for product in (a * b, a * a, b * b)
+    )
+    first, second, both = (
+        first / (first.mean() + 1e-6),
+        second / (second.mean() + 1e-6),
+        both / np.sqrt(first.mean() * second.mean() + 1e-6),
+    )
+    plain = 0.04  # tiles that are blank on both agree
+    tiles = np.sort((both + plain) / np.sqrt((first + plain) * (second + plain)))
+    shape = (tiles.mean() + 2 * tiles[: len(tiles) // 2].mean()) / 3
+    return float(shape - COLOUR_WEIGHT * np.abs(_tint(one) - _tint(other)).sum())
+
+
+class Deck:
+    """`faces` are upright BGR pictures, one for each design, and one called BACK if it is known."""
+
+    def __init__(self, faces: Mapping[str, Array]) -> None:
+        self.faces = dict(faces)
+        self.aspect = float(np.median([face.shape[0] / face.shape[1] for face in faces.values()]))
+        self._fine = {name: shrunk_face(face, FINE) for name, face in faces.items()}
+        self._palettes = {name: _palette(design) for name, design in self._fine.items()}
+        found = {
+            name: _features(Cropper(face), np.diag([*face.shape[1::-1], 1.0]))
+            for name, face in faces.items()
+        }
+        self._owners = [name for name, (points, _) in found.items() for _ in points]
+        self._points, self._features = map(np.vstack, zip(*found.values(), strict=True))
+        self._rough = {
+            name: shrunk_face(face, ROUGH, 0.7)[2:-2, 2:-2] for name, face in faces.items()
+        }
+
+    def match(self, cropper: Cropper, box: Box) -> Match | None:
+        """The design of the whole card in `box`, if it is one of this deck's."""
+        rough = cv2.getPerspectiveTransform(UNIT, box.corners.astype(np.float32))
+        fits: dict[str, tuple[float, Array]] = {}
+        for name, guess in chain(
+            self._by_features(cropper, rough), self._by_sliding(cropper, rough)
+        ):
+            pose = self._aligned(cropper, name, guess)
+            fit = likeness(self._fine[name], flattened(cropper, pose, FINE))
+            fits[name] = max(fits.get(name, (-2.0, pose)), (fit, pose), key=lambda each: each[0])
+            if fit > FITS_WELL:
+                break
+        best, pose = max(fits.values(), key=lambda each: each[0], default=(-2.0, rough))
+        if best < FITS:
+            return None
+        # Once the card's place is known, every design can be tried in it.
+        flat = flattened(cropper, pose, FINE)
+        scores = {
+            name: max(likeness(design, flat), fits.get(name, (-2,))[0])
+            for name, design in self._fine.items()
+        }
+        weights = {
+            name: np.exp((score - max(scores.values())) / DOUBT) for name, score in scores.items()
+        }
+        sure = float(np.interp(best, [FITS, FITS_WELL], [0.7, 1])) / sum(weights.values())
+        ranked = sorted(weights.items(), key=lambda each: -each[1])[:3]
+        return Match(
+            {name: round(float(w * sure), 3) for name, w in ranked if w > 0.01}, best, pose
+        )
+
+    def _by_features(self, cropper: Cropper, pose: Array) -> Iterator[tuple[str, Array]]:
+        """Guesses from SIFT, which does not mind a box that is well off."""
+        points, features = _features(cropper, pose, FEATURE_PLAY)
+        if len(points) < LEAST_INLIERS or not len(self._features):
+            return
+        pairs = cv2.BFMatcher().knnMatch(features, self._features, k=3)
+        # A deck's designs share their frame, so a feature may vote for several.
+        votes = [
+            (m.queryIdx, m.trainIdx) for near in pairs for m in near if m.distance < NEAR_FEATURE
+        ]
+        for name, _ in Counter(self._owners[theirs] for _, theirs in votes).most_common(SHORTLIST):
+            ours, theirs = np.array([vote for vote in votes if self._owners[vote[1]] == name]).T
+            if len(ours) >= LEAST_INLIERS:
+                warp, inliers = cv2.estimateAffine2D(
+                    self._points[theirs], points[ours], ransacReprojThreshold=0.025, maxIters=300
+                )
+                if (
+                    warp is not None
+                    and inliers.sum() >= LEAST_INLIERS
+                    and 0.5 < np.linalg.det(warp[:, :2]) < 1.6
+                ):
+                    yield name, pose @ np.vstack([warp, [0, 0, 1]])
+
+    def _by_sliding(self, cropper: Cropper, pose: Array) -> Iterator[tuple[str, Array]]:
+        """Guesses for art that is too plain or too blurred to have features."""
+        tries = []
+        for way in (pose, pose @ np.array([[-1, 0, 1], [0, -1, 1], [0, 0, 1]])):
+            rough = flattened(cropper, way, ROUGH, ROUGH_PLAY)
+            for name, design in self._rough.items():
+                _, score, _, at = cv2.minMaxLoc(
+                    cv2.matchTemplate(rough, design, cv2.TM_CCOEFF_NORMED)
+                )
+                x, y = (np.array(at) - 2 - ROUGH_PLAY) / ROUGH
+                tries.append((score, name, way @ np.array([[1, 0, x], [0, 1, y], [0, 0, 1]])))
+        for score, name, guess in sorted(tries, key=lambda each: -each[0])[:SHORTLIST]:
+            if score > ROUGHLY:
+                yield name, guess
+
+    def colour_shares(self, cropper: Cropper, box: Box) -> dict[str, float]:
+        """How much of what lies in `box` is in each design's own colours."""
+        pose = cv2.getPerspectiveTransform(UNIT, box.corners.astype(np.float32))
+        seen = _palette(flattened(cropper, pose, FINE))
+        return {name: float(np.minimum(seen, own).sum()) for name, own in self._palettes.items()}
+
+    def _aligned(self, cropper: Cropper, name: str, pose: Array) -> Array:
+        seen = flattened(cropper, pose, FINE, FINE_PLAY)
+        warp = np.array([[1, 0, FINE_PLAY], [0, 1, FINE_PLAY], [0, 0, 1]], np.float32)
+        design, guide = _guide(self._fine[name]), _guide(seen)
+        try:
+            for blur in (5, 1):
+                _, warp = cv2.findTransformECC(
+                    design, guide, warp, cv2.MOTION_HOMOGRAPHY, _ALIGNING, None, blur
+                )  # type: ignore[call-overload]
+        except cv2.error:  # nothing like it: it did not converge
+            return pose
+        moved = (project(warp, UNIT * FINE - 0.5) + 0.5 - FINE_PLAY) / FINE
+        if not np.abs(moved - UNIT).max() < 0.25:
+            return pose
+        aligned: Array = pose @ cv2.getPerspectiveTransform(UNIT, moved.astype(np.float32))
+        return aligned
+
+    def look_alikes(self) -> list[tuple[str, str]]:
+        """Pairs of designs that a camera could take for each other."""
+        pairs = []
+        singles = {name: Deck({name: face}) for name, face in self.faces.items()}
+        for one, other in combinations(self.faces, 2):
+            height, width = self.faces[other].shape[:2]
+            whole = Box(width / 2, height / 2, width, height, 0)
+            match = singles[one].match(Cropper(self.faces[other]), whole)
+            if match and match.fit > TOO_ALIKE:
+                pairs.append((one, other))
+        return pairs

@@ -1,0 +1,87 @@
+"""Cuts cards out of a picture, square and upright, to teach a deck from."""
+
+import cv2
+import numpy as np
+
+from vision.boxes import UNIT, Array, Box
+
+FACE_LENGTH = 336  # pixels, as a design is kept
+# In card widths: how far either side of an edge it is sought, how finely, and a shadow's breadth.
+SEARCHES, GRADE, SHADOW = (0.16, 0.1), 0.005, 0.03
+# An edge's step, in grey levels; as a share of the largest near by; against the table's grain.
+FAINTEST_EDGE, FAINTEST_SHARE, GRAIN = 1.2, 0.1, 4
+CARD_SHAPES, FILLS_PICTURE = (1.3, 1.65), 0.9
+_ALONG = 48  # samples along an edge
+
+
+def _edge(picture: Array, start: Array, end: Array, reach: float, width: float) -> Array:
+    """Two points on the outermost straight line near a side. Inner ones are the card's frame."""
+    along = end - start
+    outwards = np.array([along[1], -along[0]]) / np.linalg.norm(along)
+    shares, offsets = np.linspace(0.1, 0.9, _ALONG), np.arange(-reach, reach, GRADE) * width
+    points = (start + shares[:, None, None] * along + offsets[:, None] * outwards - 0.5).astype(
+        np.float32
+    )
+    strip = cv2.remap(
+        picture, points[..., 0], points[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+    )
+    rows, columns = np.arange(_ALONG)[:, None], np.arange(len(offsets))
+    leans = np.arange(-len(offsets) // 2, len(offsets) // 2 + 1) / 2
+    shifts = np.rint(leans[:, None] * np.linspace(-1, 1, _ALONG)).astype(int)[..., None]
+    profiles = strip[rows, (columns + shifts).clip(0, columns[-1])].mean(1)
+    steps = np.abs(np.gradient(profiles, axis=1)).max(2)
+    lean = int(np.argmax(np.square(steps).sum(1)))
+    step = steps[lean]
+    grain = float(np.median(step[-len(step) // 4 :]))
+    least = max(FAINTEST_EDGE, GRAIN * grain, FAINTEST_SHARE * step.max())
+    peaks = [n for n in columns[1:-1] if step[n] >= max(least, step[n - 1], step[n + 1])]
+    # A line in the wood has table on both sides of it.
+    table = strip[:, -len(step) // 4 :].reshape(-1, 3)
+    unlike = np.abs(profiles[lean] - np.median(table, axis=0)).max(1) > GRAIN * table.std(0).min()
+    peaks = [n for n in peaks if unlike[max(0, n - 3)]] or peaks
+    # The card's shadow is a fainter line just outside it.
+    near = [n for n in peaks if (peaks[-1] - n) * GRADE < SHADOW]
+    at = offsets[max(near, key=step.__getitem__)] if near else 0.0
+    tilt = leans[lean] * GRADE * width
+    ends: Array = start + shares[[0, -1], None] * along + np.outer([at - tilt, at + tilt], outwards)
+    return ends
+
+
+def _corners(picture: Array, box: Box) -> Array:
+    corners = box.corners
+    for search in SEARCHES:
+        sides = [
+            _edge(picture, corners[n], corners[(n + 1) % 4], search, box.width) for n in range(4)
+        ]
+        lines = [np.cross(np.append(one, 1), np.append(other, 1)) for one, other in sides]
+        meetings = np.array([np.cross(lines[n - 1], lines[n]) for n in range(4)])
+        corners = meetings[:, :2] / meetings[:, 2:]
+    return corners
+
+
+def cut_out(picture: Array, box: Box) -> Array:
+    """The card in `box`, with the camera's slant taken out."""
+    scale = min(1.0, FACE_LENGTH / box.length)
+    small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    upright = box if np.cos(box.angle) >= 0 else box.turned(np.pi)
+    corners = _corners(small, upright.scaled(scale)).astype(np.float32)
+    fitted = Box.fit(corners)
+    size = round(FACE_LENGTH * fitted.width / fitted.length), FACE_LENGTH
+    warp = cv2.getPerspectiveTransform(corners - 0.5, (UNIT * size - 0.5).astype(np.float32))
+    return cv2.warpPerspective(
+        small, warp, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+
+
+def lesson_in(picture: Array, cards: list[Box]) -> Array | None:
+    """The card that a photo is of: the largest, or the picture itself if that is cut to a card."""
+    largest = max(cards, key=lambda box: box.area, default=None)
+    short, long = sorted(picture.shape[:2])
+    card_shaped = CARD_SHAPES[0] < long / short < CARD_SHAPES[1]
+    if card_shaped and largest and largest.area > FILLS_PICTURE * short * long:
+        upright = (
+            picture if picture.shape[0] == long else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
+        )
+        size = round(FACE_LENGTH * short / long), FACE_LENGTH
+        return cv2.resize(upright, size, interpolation=cv2.INTER_AREA)
+    return cut_out(picture, largest) if largest else None

@@ -1,0 +1,87 @@
+"""The cards of a taught deck in a picture, pile by pile."""
+
+from collections.abc import Iterable, Sequence
+
+import cv2
+import numpy as np
+
+from vision.boxes import Array, Box, Cropper, outline_of
+from vision.designs import Deck, Match
+from vision.detector import Detection
+from vision.labels import BACK, UNKNOWN
+from vision.observation import SURE, Thing
+from vision.piles import Layer, peel
+
+LEAST_SCORE, STRANGER_SCORE = 0.25, 0.6  # to try the deck's designs; to count without one
+WHOLE_ASPECT, WHOLE_LENGTH = 2.0, (0.6, 1.6)
+OVERLAPPED = 0.12  # of a card: of two that share more, only one is on top
+EXPLAINED = 0.4
+BACK_SCORE, BACK_COLOUR = 0.4, 0.4
+
+Pile = list[Layer]  # top card first
+
+
+def could_be_whole(found: Detection, card_length: float) -> bool:
+    box = found.box
+    sized = WHOLE_LENGTH[0] < box.length / card_length < WHOLE_LENGTH[1]
+    return found.score > LEAST_SCORE and sized and box.length < WHOLE_ASPECT * box.width
+
+
+def read_piles(
+    deck: Deck, cropper: Cropper, found: Iterable[Detection], known: Sequence[Array] = ()
+) -> list[Pile]:
+    """A pile for each top card among `found`. `known` are the corners of cards already read."""
+    matches = [(each, deck.match(cropper, each.box)) for each in found]
+    tops: list[Match] = []
+    for match in sorted((match for _, match in matches if match), key=lambda match: -match.fit):
+        if share(Box.fit(match.corners), [*known, *(top.corners for top in tops)]) < OVERLAPPED:
+            tops.append(match)
+    piles: list[Pile] = []
+    taken = list(known)
+    for n, top in enumerate(tops):
+        piles.append(
+            peel(deck, cropper, top, [*taken, *(other.corners for other in tops[n + 1 :])])
+        )
+        taken += [layer.extent for layer in piles[-1]]
+    for each, match in matches:
+        if not match and each.score > STRANGER_SCORE and share(each.box, taken) < EXPLAINED:
+            piles.append(lone(BACK if is_back(deck, cropper, each) else UNKNOWN, each))
+            taken.append(each.box.corners)
+    return piles
+
+
+def lone(name: str, found: Detection) -> Pile:
+    return [Layer({name: max(SURE, round(found.score, 3))}, found.box.corners, found.box.corners)]
+
+
+def is_back(deck: Deck, cropper: Cropper, found: Detection) -> bool:
+    """A back that is too covered or too untidy to match is known by the detector and its colour."""
+    if found.score < BACK_SCORE:
+        return False
+    if BACK not in deck.faces:
+        return found.kind == "back"
+    shares = deck.colour_shares(cropper, found.box)
+    best = max(shares.values())
+    return shares[BACK] > BACK_COLOUR and shares[BACK] >= best * (
+        0.7 if found.kind == "back" else 1
+    )
+
+
+def share(box: Box, cards: Sequence[Array]) -> float:
+    """The most of `box` that any one of some cards covers."""
+    own = box.corners.astype(np.float32)
+    areas = (cv2.intersectConvexConvex(own, np.asarray(card, np.float32))[0] for card in cards)
+    return max(areas, default=0) / box.area
+
+
+def as_things(piles: Iterable[Pile]) -> list[Thing]:
+    things: list[Thing] = []
+    for pile in piles:
+        for depth, layer in enumerate(pile):
+            above = (len(things) - 1,) if depth else ()
+            things.append(
+                Thing(
+                    "card", outline_of(layer.showing), layer.names, outline_of(layer.extent), above
+                )
+            )
+    return things
