@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import urllib.error
@@ -33,23 +34,23 @@ class Server:
     """`railbird serve` in a process of its own, on this machine only."""
 
     def __init__(self, home, *options):
-        self.home, self.options, self.port = home, options, 0
+        self.home, self.options = home, options
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
         self.start()
 
     def start(self):
         """Also after `kill`, on the same port and the same data."""
         command = [sys.executable, "-m", "companion", "serve", "--host", "127.0.0.1"]
         self.process = subprocess.Popen(
-            [*command, "--port", str(self.port), *self.options],
+            [*command, "--source", "none", "--port", str(self.port), *self.options],
             cwd=ROOT,
             env=os.environ | {"RAILBIRD_HOME": str(self.home)},
             stdout=subprocess.PIPE,
             text=True,
         )
-        lines = (re.search(r"ready at (http://\S+:(\d+))/", line) for line in self.process.stdout)
-        ready = next(filter(None, lines), None)
-        assert ready, "the server stopped before it was ready"
-        self.url, self.port = ready[1], int(ready[2])
+        assert any(self.url in line for line in self.process.stdout), "the server did not start"
 
     def kill(self):
         self.process.kill()
@@ -58,7 +59,9 @@ class Server:
 
     def open(self, path, body=None):
         data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(self.url + path, data, {"Content-Type": "application/json"})
+        request = urllib.request.Request(
+            self.url + path, data, {"Content-Type": "application/json"}
+        )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         return direct.open(request, timeout=PATIENCE_SECONDS)
 
