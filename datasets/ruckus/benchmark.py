@@ -7,7 +7,7 @@ import click
 
 from companion.referee.report import ruckus_report
 from companion.referee.ruckus import RuckusReferee
-from companion.rules.game import Game
+from companion.rules.game import Event, Game
 from companion.rules.setup import MOST_POINTS, read_setup
 from datasets.ruckus.bots import play
 from datasets.ruckus.judging import Json, mark_events, mark_scores, summary
@@ -36,7 +36,7 @@ def refereeing(observer: Observer, referee: RuckusReferee, game: Game) -> Iterat
 def marked(observer: Observer) -> tuple[Counter[str], dict[str, list[Json]]]:
     """The figures for one game, and what went wrong in it. Every round's score is marked."""
     style, truth = observer.timeline.style, observer.timeline.truth()
-    game, ever_accused = new_game(style), {}
+    game, ever_accused = new_game(style), dict[int, Event]()
     for _ in refereeing(observer, RuckusReferee(style.seats), game):
         ever_accused |= {event.id: event for event in game.events[-12:] if event.foul}
     marks, faults = mark_events(truth, ruckus_report(game))
@@ -53,7 +53,11 @@ def marked(observer: Observer) -> tuple[Counter[str], dict[str, list[Json]]]:
             said: Json = {"scores": [], "sure": False, "ranges": [(1, 0)] * len(scores)}
             for result in results[number : number + 1]:
                 sure = result.over and result.sure
-                said = {"scores": result.scores, "sure": sure, "ranges": result.ranges}
+                said = {
+                    "scores": result.scores,
+                    "sure": sure,
+                    "ranges": [*map(list, result.ranges)],
+                }
             marks += (mark := mark_scores(truth, scores, said))
             if not mark["settled"]:
                 faults.setdefault("scored", []).append({"round": number, "truly": scores} | said)
@@ -73,7 +77,9 @@ def main(games: int, seed: int, verbose: bool) -> None:
         totals["squared" if timeline.style.squared else "splayed"] += marks
         for word, events in faults.items() if verbose else ():
             for event in events:
-                facts = " ".join(f"{key}={v}" for key, v in event.items() if v is not None)
+                facts = " ".join(
+                    f"{k}={v}" for k, v in event.items() if k != "text" and v is not None
+                )
                 click.echo(f"game {number} {word}: {facts}")
     for piles, marks in totals.items():
         click.echo(f"{piles}: {summary(marks)}")

@@ -172,7 +172,11 @@ class _Round:
         elif foul is Foul.NO_CARD and pile:
             self._lay(bot, [], pile, foul)
         elif foul is Foul.SET_STEAL and pile and self._rig(bot, pile.design, 2):
-            self._lay(bot, [pile.design] * 2, pile, foul)
+            if self.rng.random() < 0.6:
+                self._lay(bot, [pile.design] * 2, pile, foul)
+            else:  # the second card follows once the pile is home
+                self._lay(bot, [pile.design], pile)
+                self._lay(bot, [pile.design], pile, foul)
         elif foul is Foul.AFTER_OUT and pile and self._rig(bot, pile.design, 1):
             self._lay(bot, [pile.design], pile, foul)
         else:

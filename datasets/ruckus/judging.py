@@ -63,7 +63,8 @@ def mark_scores(truth: Json, scores: Sequence[int], report: Json) -> Counter[str
 
 def summary(marks: Counter[str]) -> str:
     return (
-        "plays {right}/{plays}, invented {invented}, fouls caught {caught}/{fouls} ({named} named), "
+        "plays {right}/{plays}, invented {invented}, "
+        "fouls caught {caught}/{fouls} ({named} named), "
         "false accusations {accused}, excess questions {nagging}, scores {settled}/{rounds}, "
         "sure but wrong {sure_and_wrong}"
     ).format_map(marks)

@@ -142,13 +142,13 @@ class Account:
         return counted and agrees and move.cards < FAIR[move.lay.kind].least
 
     def _odd_readings(self, move: Move) -> int:
-        return min((move.story.stay.votes()[name] for name in move.lay.odd), default=0)
+        return min((move.story.stay.votes[name] for name in move.lay.odd), default=0)
 
     def _saw_odd_card(self, move: Move) -> bool:
         stay = move.story.stay
         named = sum(len(sight.names) == len(sight.cards) for sight in stay.readings)
         clear = self._odd_readings(move) >= max(named, CLEAR_READINGS)
-        before = all(max(s.stay.votes().values(), default=0) for s in move.story.sources)
+        before = all(max(s.stay.votes.values(), default=0) for s in move.story.sources)
         return clear and before and self._plain(move)
 
     def _saw_late(self, move: Move) -> bool:
@@ -198,10 +198,9 @@ class Account:
         for story in self.piles.gone():
             left = story.stay.left or 0.0
             if story.stay.last < end - GRACE_S and self.now - left > LOST_S:
-                if self.now > story.astray_until or not story.stay.takers:
-                    t, seen = left + LOST_S, plays.PileSeen(story.owner, exactly(0))
-                    yield Draft(Line((story.stay, "lost"), t, t, seen, DOUBTFUL), pile_of(story))
-                    puzzles.append((t, story))
+                t, seen = left + LOST_S, plays.PileSeen(story.owner, exactly(0))
+                yield Draft(Line((story.stay, "lost"), t, t, seen, DOUBTFUL), pile_of(story))
+                puzzles.append((t, story))
         puzzles.sort(key=lambda puzzle: puzzle[0])
         while puzzles:
             t, first = puzzles[0]
@@ -215,7 +214,7 @@ class Account:
     def doubts(self) -> Iterator[Draft]:
         """A score is not sure while the cards do not add up."""
         ending, found = self.ending, self.found
-        if not ending:
+        if not ending or self.patient:
             return
         unchecked = [
             move.lay.player

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from companion.referee.ruckus import sizes
 from companion.referee.ruckus.piles import Move
@@ -45,6 +46,7 @@ class Audit:
     miscounted: list[int] = field(default_factory=list)  # players whose cards do not add up
 
 
+@lru_cache(maxsize=4096)
 def plausible(count: Costs) -> Span:
     least = min(count)
     numbers = [n for n, cost in enumerate(count) if cost <= least + PLAUSIBLE]

@@ -6,31 +6,37 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from companion.referee.ruckus.arms import Arms, Visit
-from companion.referee.ruckus.seats import CLOCKWISE, Seats, Table
-from companion.referee.ruckus.sights import Sight, obscured
+from companion.referee.ruckus.seats import CLOCKWISE, Seats, Table, crosswise
+from companion.referee.ruckus.sights import Card, Sight, obscured
 from vision.observation import Edge, Observation, Point
 
 SAME_HEAP = 0.55
 EDGE_ROW = 1.6  # cards are dealt no farther in than this
 LEFTOVER_ROWS = 2.4
-GONE_S = 0.5
+GONE_S, UNSEEN_S = 0.5, 5.0
 PUT_S = 0.25  # a hand that was on a place for this long put the card there
 WAVE_S = 2.0  # between the cards of one deal
 RESTOCK_S = 3.0  # after a deal, in which the dealer may put the stock down
 PLAYERS_APART = 1.5
+STRANGERS_COST = 0.8  # in card lengths from an edge, of no hand from there having been seen
 
 
 @dataclass(eq=False)
 class Heap:
     """Face-down cards in one place."""
 
-    place: Point
+    top: Card
     first: float
     last: float
     bringers: dict[Edge, Visit]
     free_s: float = 0.0  # for how long it has lain with no hand on it
     counts: Counter[int] = field(default_factory=Counter)
     bare_s: float = 0.0
+    awaited_until: float = math.inf
+
+    @property
+    def place(self) -> Point:
+        return self.top.place
 
     @property
     def gone(self) -> bool:
@@ -41,7 +47,7 @@ class Heap:
         return self.counts.most_common(1)[0][0] if self.counts else 1
 
     def put_by(self, edge: Edge) -> bool:
-        return self.bringers.get(edge, Visit()).seconds > PUT_S
+        return self.bringers.get(edge, Visit()).perhaps > PUT_S
 
 
 @dataclass(frozen=True)
@@ -71,26 +77,33 @@ class Backs:
         """Returns whether anything was learnt."""
         t, news = seen.time, False
         step, self._then = min(t - self._then, GONE_S / 2), t
-        absent = [heap for heap in self.heaps if not heap.gone or t - heap.last < WAVE_S / 2]
+        absent = [heap for heap in self.heaps if t < heap.awaited_until]
         for sight in sorted(piles, key=lambda sight: not sight.face_down):
             near = [h for h in absent if math.dist(h.place, sight.place) < SAME_HEAP]
             if near and (sight.face_down or not sight.names):
                 heap = min(near, key=lambda heap: math.dist(heap.place, sight.place))
                 absent.remove(heap)
             elif sight.face_down:
-                self.heaps.append(heap := Heap(sight.place, t, t, self._bringers(sight.place, t)))
+                self.heaps.append(heap := Heap(sight.top, t, t, self._bringers(sight.place, t)))
             else:
                 continue
             news |= heap.gone or not (heap.free_s or sight.held)
-            heap.last, heap.bare_s = t, 0.0
+            heap.last, heap.bare_s, heap.awaited_until = t, 0.0, math.inf
             if not sight.held:
-                heap.place, heap.free_s = sight.place, heap.free_s + max(step, 1e-3)
+                heap.top, heap.free_s = sight.top, heap.free_s + max(step, 1e-3)
                 heap.counts[len(sight.cards)] += 1
         for heap in absent:
             if not heap.gone and not obscured(seen, heap.place, self._unit):
                 heap.bare_s += step
-                news |= heap.gone
+                if heap.gone:
+                    news, heap.awaited_until = True, t + self._patience(heap, t)
         return news
+
+    def _patience(self, heap: Heap, t: float) -> float:
+        """Cards that have lain a while and vanish with no hand near are only out of sight."""
+        visits = self._arms.visits(heap.place, heap.last - GONE_S, t)
+        untouched = all(visit.seconds < PUT_S / 2 for visit in visits.values())
+        return UNSEEN_S if untouched and heap.free_s > WAVE_S else GONE_S
 
     def _bringers(self, place: Point, t: float) -> dict[Edge, Visit]:
         return self._arms.visits(place, t - 1.5, t - 0.1)
@@ -98,6 +111,10 @@ class Backs:
     def forget(self, before: float) -> None:
         self.heaps = [heap for heap in self.heaps if not heap.gone or heap.last >= before]
         self._dealers = {h: edge for h, edge in self._dealers.items() if h in self.heaps}
+
+    def busy(self, edge: Edge, now: float) -> bool:
+        """Whether a hand from an edge is still over the table."""
+        return now - self._arms.last_seen.get(edge, -math.inf) < GONE_S
 
     def _edge(self, heap: Heap, edges: Sequence[Edge]) -> Edge:
         return self._table.nearest_edge(heap.place, edges)
@@ -168,8 +185,12 @@ class Backs:
     def player(self, heap: Heap, seats: Seats) -> int | None:
         """At whose seat a heap lies."""
         near = [e for e in seats.edges if self._table.depth(e, heap.place) < LEFTOVER_ROWS]
-        theirs = [edge for edge in near if heap.put_by(edge)] or near
-        return seats.at(self._edge(heap, theirs), heap.place) if theirs else None
+
+        def strangeness(edge: Edge) -> float:
+            unseen = STRANGERS_COST * (not heap.put_by(edge))
+            return self._table.depth(edge, heap.place) + crosswise(edge, heap.top) + unseen
+
+        return seats.at(min(near, key=strangeness), heap.place) if near else None
 
 
 def most_at_once(heaps: Sequence[Heap]) -> int:

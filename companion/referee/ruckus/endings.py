@@ -47,6 +47,7 @@ class Signs:
     deals: Sequence[Dealt]
     first_play: float
     cleared_at: float  # when sweeping up began
+    taken_away: Sequence[float]  # when each pile that has gone was last seen
     out_on_play: bool
     dismissed: Sequence[Heap]  # backs that people have said were not OUT
 
@@ -72,15 +73,13 @@ class Signs:
 
     def with_leftovers(self, ending: Ending) -> Ending:
         ending.leftovers = {}
+        shown = [heap for heap in self._heaps if heap is not ending.heap and heap.first > ending.t]
+        if shown and (tidied := [t for t in self.taken_away if t > shown[0].first]):
+            shown = [heap for heap in shown if heap.first < min(tidied)]
         for player in self.seats.players:
-            heaps = [
-                heap
-                for heap in self._heaps
-                if heap is not ending.heap
-                and heap.first > ending.t
-                and self.backs.player(heap, self.seats) == player
-            ]
-            if heaps and self.now - heaps[-1].first >= LAID_OUT_S:
+            heaps = [heap for heap in shown if self.backs.player(heap, self.seats) == player]
+            busy = self.backs.busy(self.seats.edges[player], self.now)
+            if heaps and self.now - heaps[-1].first >= (ALL_LAID_OUT_S if busy else LAID_OUT_S):
                 ending.leftovers[player] = most_at_once(heaps)
             if heaps:
                 ending.first_shown = min(ending.first_shown, heaps[0].first)
@@ -124,7 +123,7 @@ class Signs:
             edge = self.seats.edges[player]
             seconds = heap.bringers[edge].seconds if edge in heap.bringers else 0.0
             nearest = self.backs.player(heap, self.seats) == player
-            return min(seconds, 0.6) + 0.35 * self._may_hold(player, 1) + 0.1 * nearest
+            return min(seconds, 0.6) + 0.5 * self._may_hold(player, 1) + 0.1 * nearest
 
         return max(self.seats.players, key=likelihood)
 

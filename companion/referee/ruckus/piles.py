@@ -8,7 +8,7 @@ from companion.referee.ruckus import sizes
 from companion.referee.ruckus.arms import Arms
 from companion.referee.ruckus.seats import Seats
 from companion.referee.ruckus.sizes import Costs
-from companion.referee.ruckus.stays import Stay, Stays
+from companion.referee.ruckus.stays import ENOUGH_READINGS, Stay, Stays
 from companion.referee.ruckus.stories import Kind, Lay, Story, Teller
 from vision.labels import UNKNOWN
 
@@ -17,7 +17,10 @@ LAST_WORD_S = 7.0  # after this its story is not told again
 OPENING_S = 12.0  # from the first set, in which the hands as dealt are laid down
 JUMBLE = 3  # so many designs in one heap are not a pile
 SWEPT_SHARE, SWEEP_S = 0.7, 12.0
+FEWEST_SWEPT = 3  # fewer piles than this may all be in mid-steal at once
 TIDIED = 1.0
+SQUARED_SHARE = 0.4  # of piles showing one card, above which the table is taken to square them up
+HABIT = 3  # the last round counts for so many piles
 
 
 @dataclass(eq=False)
@@ -26,11 +29,8 @@ class Move:
 
     story: Story
     number: int  # among its story's lays
+    lay: Lay
     count: Costs
-
-    @property
-    def lay(self) -> Lay:
-        return self.story.lays[self.number]
 
     @property
     def key(self) -> tuple[Stay, int]:
@@ -46,12 +46,13 @@ class Move:
 
 
 class Piles:
-    def __init__(self, seats: Seats, arms: Arms, stays: Stays) -> None:
+    def __init__(self, seats: Seats, arms: Arms, stays: Stays, habit: bool | None) -> None:
+        """`habit` is whether piles were squared up in the round before."""
         self._seats, self._arms, self._stays = seats, arms, stays
         self.stories: list[Story] = []
         self._final = 0  # so many of the stories will not be told again
         self._recent: dict[Stay, tuple[object, Story | None]] = {}
-        self.squared = False
+        self._habit, self.squared = habit, bool(habit)
 
     def on_table(self) -> list[Story]:
         """The latest story of each pile."""
@@ -64,20 +65,27 @@ class Piles:
     def gone(self) -> list[Story]:
         return [story for story in self.in_play() if story.stay.left is not None]
 
-    def swept_at(self, fewest: int) -> float | None:
-        """When the piles began to be cleared away, if most of them have been."""
-        seen = [pile for pile in self.in_play() if pile.stay.seen]
-        gone = [pile.stay.last for pile in seen if self.latest(pile).left is not None]
-        if len(gone) < max(fewest, SWEPT_SHARE * len(seen)):
+    def swept_at(self, ended: float | None) -> float | None:
+        """When the piles began to be cleared away. It takes less to tell once a round has ended."""
+        gone, seen = self.taken_away(), sum(pile.stay.seen for pile in self.in_play())
+        if ended is not None and (since := [t for t in gone if t > ended]):
+            return min(since) if len(since) >= min(2, seen) else None
+        if len(gone) < max(FEWEST_SWEPT, SWEPT_SHARE * seen):
             return None
         return min(t for t in gone if t > max(gone) - SWEEP_S)
+
+    def taken_away(self) -> list[float]:
+        """When each pile that is no longer on the table was last seen."""
+        gone = (pile for pile in self.gone() if pile.stay.seen)
+        return [pile.stay.last for pile in gone if self.latest(pile).left is not None]
 
     def latest(self, pile: Story) -> Stay:
         """Where a pile lies now, if it has been tidied or spread since its story was told."""
         stay = pile.stay
         for later in self._stays.all if stay.left is not None else ():
             near = math.dist(later.place, stay.place) < TIDIED
-            if near and later.first > stay.last and set(later.designs()) <= pile.shows:
+            alike = later.designs and set(later.designs) <= pile.shows
+            if near and alike and later.first > stay.last and later.count <= sizes.LARGEST:
                 stay = later
         return stay
 
@@ -100,7 +108,8 @@ class Piles:
     def retell(self, now: float, until: float = math.inf) -> None:
         """Explain the stays that began before `until`."""
         del self.stories[self._final :]
-        self.squared = self._squared_up()
+        if until == math.inf:  # once the round is over, piles are spread or gathered
+            self.squared = self._squared_up()
         for story in self.stories:
             story.weigh(self.squared)
         recent, self._recent = self._recent, {}
@@ -109,7 +118,7 @@ class Piles:
                 break
             told = self._tell(stay, recent)
             self.stories += [told] if told else []
-            nameless = not told and stay.left is None and not stay.designs()
+            nameless = not told and stay.left is None and not stay.designs
             if now - stay.first > LAST_WORD_S and not nameless:
                 self._stays.all.remove(stay)
                 self._final = len(self.stories)
@@ -122,7 +131,7 @@ class Piles:
         piles = self.on_table()
         missing = [pile for pile in piles if pile.stay.last < stay.first]
         later = (s for s in self._stays.all if 0 <= s.first - stay.first < LAST_WORD_S)
-        claimed = frozenset(name for s in later if s is not stay for name in s.designs())
+        claimed = frozenset(name for s in later if s is not stay for name in s.designs)
         evidence = (
             stay.readings,
             stay.left,
@@ -154,8 +163,9 @@ class Piles:
     def _squared_up(self) -> bool:
         """Whether piles at this table show only their top card."""
         stays = [s.stay for s in self.stories if s.lays] + self._stays.all
-        counts = [s.count for s in stays if s.readings[-1].names]
-        return 3 * counts.count(1) >= len(counts) if counts else self.squared
+        counts = [stay.count for stay in stays if stay.designs]
+        lone = counts.count(1) + HABIT * (self._habit is True)
+        return lone > SQUARED_SHARE * (len(counts) + HABIT * (self._habit is not None))
 
     def moves(self) -> list[Move]:
         """Every lay, in the order in which the cards landed."""
@@ -174,7 +184,7 @@ class Piles:
             said = list(sizes.shares(story.parts(), total))
             for number, lay in enumerate(story.lays):
                 count = sizes.both(lay.count, said[len(story.sources) + number])
-                yield Move(story, number, sizes.levelled(count))
+                yield Move(story, number, lay, sizes.levelled(count))
         for source, later in zip(story.sources, said, strict=False):
             yield from self._recount(source, sizes.levelled(later))
 
@@ -182,7 +192,9 @@ class Piles:
 def _no_pile(story: Story) -> bool:
     """A heap being swept up, a card that is not of the deck, or a trick of the light."""
     stay = story.stay
-    if len(stay.designs()) >= JUMBLE or stay.count > sizes.LARGEST:
+    if len(stay.designs) >= JUMBLE or stay.count > sizes.LARGEST:
+        return True
+    if not stay.designs and (stay.left is not None or len(stay.readings) < ENOUGH_READINGS):
         return True
     glimpsed = stay.left is not None and not stay.replaced and stay.last - stay.first < FIRST_WORD_S
     return not story.sources and (story.design == UNKNOWN or (glimpsed and not stay.takers))

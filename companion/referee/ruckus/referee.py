@@ -7,7 +7,7 @@ from companion.referee.ruckus.account import CERTAIN, DOUBTFUL
 from companion.referee.ruckus.arms import Arms
 from companion.referee.ruckus.audit import DEAL_LEAD_S
 from companion.referee.ruckus.backs import Backs, Dealt
-from companion.referee.ruckus.piles import FIRST_WORD_S
+from companion.referee.ruckus.piles import FIRST_WORD_S, JUMBLE
 from companion.referee.ruckus.round import PUT_RIGHT_S, RoundWatch, Senses, rules_of
 from companion.referee.ruckus.seats import CLOCKWISE, Seats, Table
 from companion.referee.ruckus.sights import Sight, sights
@@ -22,8 +22,9 @@ from vision.observation import Edge, Observation, Outline, Thing
 
 LAY_LEFTOVERS = "Lay your leftover cards face down, apart."
 CHOOSE_SEATS = "The camera has guessed where everybody sits. Set the seats if it is wrong."
-REVIEW_S, ALERT_S = 0.55, 8.0  # after any news, the round is gone over this often for this long
-BARE_S = 1.0
+REVIEW_S, ALERT_S = 0.4, 10.0  # after any news the round is gone over, ever less often, for a while
+BARE_S = 3.0  # with no face in sight for so long, the table has been cleared for a new deal
+START_S = 1.0  # what shows this soon after watching begins was there already
 LOOK_MARGIN = 0.7
 USUAL_SEATS: dict[int, tuple[Edge, ...]] = {2: ("bottom", "top"), 3: CLOCKWISE[:3], 4: CLOCKWISE}
 
@@ -42,14 +43,15 @@ class RuckusReferee:
     def _start(self, seen: Observation, unit: float) -> None:
         self._size, self._unit = seen.size, unit
         self._table = Table(seen.size[0] / unit, seen.size[1] / unit)
-        self._arms = Arms(unit)
+        self._arms = Arms(self._table, unit)
         self._stays = Stays(self._arms, unit)
         self._backs = Backs(self._table, self._arms, unit, self._first)
         self._things: tuple[Thing, ...] = ()
         self._sights: list[Sight] = []
         self._watch: RoundWatch | None = None
         self._now = self._news = self._cluttered = seen.time
-        self._reviewed = self._bare_at = -math.inf
+        self._reviewed = -math.inf
+        self._bare_at = self._empty_at = -math.inf  # no face in sight; and nothing hidden either
         self._entries = -1
 
     def judge(self, seen: Observation, game: Game) -> Iterator[Entry]:
@@ -62,8 +64,8 @@ class RuckusReferee:
         self._now = seen.time
         if self._see(seen) or len(game.entries) != self._entries:
             self._news = self._now
-        since = self._now - self._reviewed
-        if self._news == self._now or (since >= REVIEW_S and self._now - self._news < ALERT_S):
+        quiet = self._now - self._news
+        if not quiet or (quiet < ALERT_S and self._now - self._reviewed >= REVIEW_S + quiet / 5):
             yield from self._review(game)
 
     def finish(self, game: Game) -> Iterator[Entry]:
@@ -86,6 +88,8 @@ class RuckusReferee:
             self._cluttered = self._now
         elif self._now - self._cluttered >= BARE_S:
             self._bare_at = self._now
+            if not (seen.hidden or seen.moving) or self._now - self._cluttered >= 3 * BARE_S:
+                self._empty_at = self._now
         return news
 
     def _review(self, game: Game, last: bool = False) -> Iterator[Entry]:
@@ -122,16 +126,15 @@ class RuckusReferee:
     def _open(self, game: Game, began: float, deals_in_view: bool) -> RoundWatch:
         assert self.seats
         senses = Senses(Seats(self._table, self.seats), self._arms, self._stays, self._backs)
-        squared = self._watch.piles.squared if self._watch else False
-        self._watch = RoundWatch(senses, game, began, deals_in_view)
-        self._watch.piles.squared = squared
+        habit = self._watch.piles.squared if self._watch else None
+        self._watch = RoundWatch(senses, game, began, deals_in_view, habit)
         self._backs.forget(began)
         return self._watch
 
     def _leave_aside(self, watch: RoundWatch, before: float) -> None:
         """Whatever lay on the table before a round began is no part of it."""
         for stay in [stay for stay in self._stays.watched if stay.first < before]:
-            if stay.left is None and (designs := stay.designs()):
+            if stay.left is None and (designs := stay.designs):
                 watch.piles.adopt(Story(stay, 0, designs[0], frozenset(designs), stray=True))
             else:
                 self._stays.forget(stay)
@@ -158,13 +161,13 @@ class RuckusReferee:
 
     def _first_set(self, since: float = -math.inf) -> Stay | None:
         """The first pile to be laid on the table after a time."""
-        since = max(since, self._first + BARE_S)
+        since = max(since, self._first + START_S)
         laid = (
             stay
             for stay in self._stays.all
-            if stay.first > since and stay.last - stay.first >= FIRST_WORD_S and stay.designs()
+            if stay.first > since and stay.last - stay.first >= FIRST_WORD_S and stay.designs
         )
-        return next((stay for stay in laid if len(stay.designs()) < 3), None)
+        return next((stay for stay in laid if len(stay.designs) < JUMBLE), None)
 
     def _next_round(self, game: Game) -> Iterator[Entry]:
         """A deal, or else a first set, on a table that has been cleared begins a round."""
@@ -183,7 +186,9 @@ class RuckusReferee:
                 return
             since = cleared
         deal = next(iter(self._backs.deals(self.seats, since)), None)
-        first = self._first_set(self._bare_at if watch else since)
+        first = (
+            self._first_set(self._empty_at if watch else since) if self._empty_at >= since else None
+        )
         if not deal and not first:
             return
         if watch and not self._entered(game):

@@ -35,7 +35,6 @@ SAME_DEAL_S = 6.0  # a deal that was tapped this near to one that was seen is th
 AFTER_OUT_S = 8.0  # later than this, whatever moves is being tidied away
 PUT_RIGHT_S = 30.0  # for people to make the table match what they have ruled
 PATIENCE_S = 3.5
-FEWEST_SWEPT = 3  # fewer piles than this may all be in mid-steal at once
 
 
 @dataclass(frozen=True)
@@ -54,10 +53,12 @@ def rules_of(game: Game) -> Ruckus:
 
 
 class RoundWatch:
-    def __init__(self, senses: Senses, game: Game, began: float, deals_in_view: bool) -> None:
+    def __init__(
+        self, senses: Senses, game: Game, began: float, deals_in_view: bool, habit: bool | None
+    ) -> None:
         self._senses, self._began, self._deals_in_view = senses, began, deals_in_view
         self.number = game.match.round_number
-        self.piles = Piles(senses.seats, senses.arms, senses.stays)
+        self.piles = Piles(senses.seats, senses.arms, senses.stays, habit)
         self.scribe = Scribe(game)
         self.ending: Ending | None = None
         self.swept_at: float | None = None
@@ -119,7 +120,7 @@ class RoundWatch:
         if self.swept_at is not None and bare_at > self.swept_at:
             over_at = min(over_at, bare_at)
         self.piles.retell(now, over_at)
-        self.swept_at = self.piles.swept_at(1 if self.ending else FEWEST_SWEPT)
+        self.swept_at = self.piles.swept_at(self.ending.t if self.ending else None)
         cleared_at = math.inf if self.swept_at is None else self.swept_at
         moves = [
             move
@@ -128,7 +129,9 @@ class RoundWatch:
         ]
         deals = self._deals(others, moves, cleared_at)
         ledger = self._ledger(moves, others, deals)
-        self.ending = ending = self._ending(game, now, ledger, deals, others, last)
+        if not self.ending or self.swept_at is None or _ended_by(others):
+            self.ending = self._ending(game, now, ledger, deals, others, last)
+        ending = self.ending
         if ending:
             ledger = self._ledger([m for m in moves if self._in_play(m, ending)], others, deals)
         found = audit(ledger, self._unplayed(others))
@@ -155,7 +158,7 @@ class RoundWatch:
         written = len(game.entries)
         yield from self.scribe.keep_only({draft.line.key for draft in drafts}, game)
         for draft in sorted(drafts, key=lambda draft: draft.line.order):
-            name = draft.pile and (draft.pile.logged or self.scribe.name(draft.pile.key))
+            name = (draft.pile.logged or self.scribe.name(draft.pile.key)) if draft.pile else None
             if name or not draft.pile:
                 yield from self.scribe.write(named(draft, name), game, self.number)
         if len(game.entries) > written:
@@ -177,6 +180,8 @@ class RoundWatch:
         ]
         ended = _ended_by(others)
         until = min(cleared_at, ended.entry.t if ended else math.inf)
+        if self.ending and self.ending.leftovers and self.ending.plain:
+            until = min(until, self.ending.t)
         return [
             deal
             for deal in self._senses.backs.deals(self._senses.seats.edges, self._began)
@@ -217,6 +222,7 @@ class RoundWatch:
             deals,
             min(landed, default=math.inf),
             math.inf if self.swept_at is None else self.swept_at,
+            self.piles.taken_away(),
             rules_of(game).setup.out_on_play,
             self._dismissed,
         )
@@ -230,12 +236,11 @@ class RoundWatch:
         return ending
 
     def _unplayed(self, others: list[Event]) -> dict[int, int]:
-        unplayed = dict(self.ending.unplayed()) if self.ending else {}
-        for event in others if self.ending else ():
-            if isinstance(play := event.entry.play, plays.HandSeen) and play.size.sure:
-                if self.ending and event.entry.t >= self.ending.t:
-                    unplayed[play.player] = play.size.least
-        return unplayed
+        if not self.ending:
+            return {}
+        since = [event.entry.play for event in others if event.entry.t >= self.ending.t]
+        tapped = [play for play in since if isinstance(play, plays.HandSeen) and play.size.sure]
+        return self.ending.unplayed() | {play.player: play.size.least for play in tapped}
 
     def _deal_drafts(
         self, account: Account, deals: Sequence[Dealt], others: list[Event]

@@ -9,7 +9,13 @@ from vision.observation import Edge, Point
 CLOCKWISE: tuple[Edge, ...] = ("bottom", "left", "top", "right")
 INWARDS: dict[Edge, Point] = {"bottom": (0, -1), "left": (1, 0), "top": (0, 1), "right": (-1, 0)}
 OWN_SIDE = 0.7  # of the way to the middle, within which any place is a natural one for a pile
-FAR_COST, NEIGHBOUR_COST, CROSSWISE_COST = 5.0, 4.0, 1.5
+FAR_COST, NEIGHBOUR_COST, CROSSWISE_COST = 5.0, 4.0, 2.0
+
+
+def crosswise(edge: Edge, card: Card) -> float:
+    """From 0 for a card that points at an edge, as its owner would lay it, to 1."""
+    x, y = INWARDS[edge]
+    return math.sin(card.angle - math.atan2(y, x)) ** 2
 
 
 class Table:
@@ -53,7 +59,5 @@ class Seats:
         edge, table = self.edges[player], self.table
         to_middle = table.depth(edge, (table.width / 2, table.height / 2))
         far = max(0, table.depth(edge, card.place) / to_middle - OWN_SIDE)
-        x, y = INWARDS[edge]
-        crosswise = math.sin(card.angle - math.atan2(y, x)) ** 2
         neighbours = self.at(edge, card.place) != player
-        return FAR_COST * far + CROSSWISE_COST * crosswise + NEIGHBOUR_COST * neighbours
+        return FAR_COST * far + CROSSWISE_COST * crosswise(edge, card) + NEIGHBOUR_COST * neighbours

@@ -34,7 +34,8 @@ def likeliest(each: Costs) -> int:
     return each.index(min(each))
 
 
-def levelled(each: Sequence[float]) -> Costs:
+@lru_cache(maxsize=8192)
+def levelled(each: Costs) -> Costs:
     least = min(each)
     return tuple(round(min(NEVER, cost - least), 2) for cost in each)
 
@@ -98,4 +99,4 @@ def by_sight(counts: tuple[int, ...], squared: bool) -> Costs:
     for size in range(1, LARGEST + 1):
         cost = min(misread(shown) + hidden(shown, size) for shown in range(1, size + 1))
         each.append(min(cost, PHANTOM * max(1, max(counts) - size)))
-    return levelled([cost + MISSED * (size > COPIES) for size, cost in enumerate(each)])
+    return levelled(tuple(cost + MISSED * (size > COPIES) for size, cost in enumerate(each)))

@@ -3,16 +3,17 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, field
-from statistics import median
+from statistics import fmean, median
 
 from companion.referee.ruckus.arms import Arms, Visit
-from companion.referee.ruckus.sights import Card, Sight, obscured
+from companion.referee.ruckus.sights import Card, Sight, middle, obscured
 from vision.observation import Edge, Observation, Point
 
 SAME_PLACE = 0.6
 UNMOVED = 0.09  # less than a step of the narrowest splay
 VACANT_S = 0.35  # in plain sight and bare for so long, a place has lost its pile
 TOUCH_S = 0.3
+LATE_TAKER_S = 4.0  # a pile that dropped out of sight with no hand near may yet be taken
 ENOUGH_READINGS = 3
 MOST_READINGS = 7
 USUAL_JITTER = 0.012
@@ -30,37 +31,35 @@ class Stay:
     takers: dict[Edge, Visit] = field(default_factory=dict)  # who has had a hand on it since `last`
     bare_s: float = 0.0
 
+    def __post_init__(self) -> None:
+        self._tally()
+
+    def read(self, sight: Sight) -> None:
+        self.readings = [*self.readings[1 - MOST_READINGS :], sight]
+        self._tally()
+
+    def _tally(self) -> None:
+        self.place: Point = self.readings[-1].place
+        self.top: Card = self.readings[-1].top
+        self.counts = tuple(len(sight.cards) for sight in self.readings)
+        self.count = max(self.counts, key=lambda count: (self.counts.count(count), count))
+        cards = Counter(name for sight in self.readings for name in sight.names)
+        # In how many readings each design showed, and those that showed in most: commonest first.
+        self.votes = Counter(name for sight in self.readings for name in dict.fromkeys(sight.names))
+        most = max(self.votes.values(), default=0)
+        shown = [name for name, readings in self.votes.items() if 2 * readings > most]
+        self.designs = sorted(shown, key=lambda name: (-cards[name], name != self.top.name))
+
     @property
     def seen(self) -> bool:
         return self.first > -math.inf
 
-    @property
-    def place(self) -> Point:
-        return self.readings[-1].place
-
-    @property
-    def top(self) -> Card:
-        return self.readings[-1].top
-
-    @property
-    def counts(self) -> tuple[int, ...]:
-        return tuple(len(sight.cards) for sight in self.readings)
-
-    @property
-    def count(self) -> int:
-        return max(self.counts, key=lambda count: (self.counts.count(count), count))
-
-    def votes(self) -> Counter[str]:
-        """In how many readings each design showed."""
-        return Counter(name for sight in self.readings for name in dict.fromkeys(sight.names))
-
-    def designs(self) -> list[str]:
-        """The designs that showed in most readings, commonest first and then the top one."""
-        votes = self.votes()
-        most = max(votes.values(), default=0)
-        cards = Counter(name for sight in self.readings for name in sight.names)
-        shown = [name for name, readings in votes.items() if 2 * readings > most]
-        return sorted(shown, key=lambda name: (-cards[name], name != self.top.name))
+    def moved_from(self, before: "Stay") -> float:
+        """How far the top card lies from where another stay's did, with the jitter averaged out."""
+        pairs = [(a.top, b.top) for a in self.readings[:3] for b in before.readings[-3:]]
+        shift = middle((a.place[0] - b.place[0], a.place[1] - b.place[1]) for a, b in pairs)
+        turn = fmean(math.remainder(a.angle - b.angle, math.pi) for a, b in pairs)
+        return math.hypot(*shift) + abs(turn) / 2
 
     @property
     def spread(self) -> bool:
@@ -73,7 +72,7 @@ class Stay:
     def unsettled(self) -> bool:
         """Whether one more reading might change what is made of it."""
         agreeing = self.counts.count(self.count)
-        named = max(self.votes().values(), default=0)
+        named = max(self.votes.values(), default=0)
         return min(agreeing, named) < ENOUGH_READINGS and len(self.readings) < MOST_READINGS
 
 
@@ -112,20 +111,24 @@ class Stays:
         for stay in absent:
             if stay.left is None:
                 news |= self._miss(stay, seen)
+            elif t - stay.left < LATE_TAKER_S and not _touched(stay.takers):
+                stay.takers = self._arms.visits(stay.place, stay.last, t)
         self._then = t
         return news
 
     def _read(self, stay: Stay | None, sight: Sight, t: float) -> bool:
         if stay:
             visits = self._arms.visits(stay.place, stay.last, t)
-            touched = stay.last < self._then and any(v.seconds > TOUCH_S for v in visits.values())
+            touched = stay.last < self._then and _touched(visits)
             moved = stay.top.moved_from(sight.top)
             # With no hand near, a pile that has only shifted tells of a bump to the camera.
             grown = moved > UNMOVED and len(sight.cards) > stay.count
+            # A card added to a squared pile may barely show, so every touch of one is looked into.
+            touched &= min(stay.count, len(sight.cards)) == 1
             if not touched and not grown and (moved < UNMOVED or not visits):
                 news = stay.unsettled or stay.left is not None or len(sight.cards) != stay.count
                 self._jitters.append(moved)
-                stay.readings = [*stay.readings[1 - MOST_READINGS :], sight]
+                stay.read(sight)
                 stay.last, stay.left, stay.bare_s = t, None, 0.0
                 return news
             if stay.left is None:
@@ -151,6 +154,10 @@ class Stays:
         """It is known where this pile went."""
         if stay in self.watched:
             self.watched.remove(stay)
+
+
+def _touched(visits: dict[Edge, Visit]) -> bool:
+    return any(visit.perhaps > TOUCH_S for visit in visits.values())
 
 
 def unplaced(design: str, since: float, now: float) -> Stay:

@@ -16,12 +16,12 @@ from vision.observation import Edge
 
 NUDGE = 0.7  # the farthest that a pile goes without having been moved on purpose
 GLIMPSE_S = 0.2  # a hand seen on a place for this long has probably been there
-LOOK_BACK_S = 6.0
+FETCH_S, LOOK_BACK_S = 2.0, 7.0
 
 # What each part of a story costs.
-PLAY, UNSEEN_HAND, FOUL = 2.0, 5.0, 5.5
+PLAY, UNSEEN_HAND, WRONG_EDGE, FOUL = 2.0, 4.5, 1.0, 5.5
 MOVED_OWN, STOLEN_IN_PLACE, STOLEN_ON, STOLEN_UNSEEN = 2.0, 5.0, 2.5, 4.0
-STILL_HIDDEN, VANISHED, KEPT_APART, NOT_UNDERSTOOD = 1.5, 6.5, 3.0, 17.0
+STILL_HIDDEN, VANISHED, KEPT_APART, NOT_UNDERSTOOD = 1.5, 9.0, 3.0, 17.0
 
 # And each number of cards laid.
 OPENING_SET = sizes.costs({1: FOUL, 2: 0, 3: 2, 4: 4.8, 5: 8, 6: 11})
@@ -30,7 +30,7 @@ STEAL = sizes.costs({0: FOUL, 1: 0, 2: FOUL, 3: FOUL + 3})
 UNTOUCHED = sizes.costs({0: 0, 1: 6, 2: 10})
 NUDGED = sizes.costs({0: 0, 1: 3, 2: 7})
 BUILT = sizes.costs({0: 3, 1: 0, 2: 4.5, 3: 8})
-HANDLED = sizes.costs({0: 0, 1: 0.5, 2: 3, 3: 6})
+HANDLED = sizes.costs({0: 0, 1: 1.5, 2: 4, 3: 7})
 
 
 class Kind(Enum):
@@ -99,7 +99,7 @@ class Teller:
     jitter: float
 
     def __post_init__(self) -> None:
-        self._designs = self.stay.designs()
+        self._designs = self.stay.designs
 
     def best(self) -> Story:
         told = [story for player in self.seats.players for story in self._stories(player)]
@@ -114,7 +114,9 @@ class Teller:
         return visits.get(self.seats.edges[player], Visit())
 
     def _unseen(self, visits: dict[Edge, Visit], player: int) -> float:
-        return UNSEEN_HAND * math.exp(-self._visit(visits, player).seconds / GLIMPSE_S)
+        seconds, perhaps, _ = self._visit(visits, player)
+        surely, maybe = (UNSEEN_HAND * math.exp(-each / GLIMPSE_S) for each in (seconds, perhaps))
+        return min(surely, maybe + WRONG_EDGE)
 
     def _when(self, visits: dict[Edge, Visit], player: int, earliest: float) -> float:
         came = self._visit(visits, player).came
@@ -137,9 +139,10 @@ class Teller:
             elif pile.stay.left is not None and not pile.stray:
                 handled = 1 - self._unseen(pile.stay.takers, story.owner) / UNSEEN_HAND
                 if self._designs and self._alike(pile):
-                    cost += VANISHED * (1 if self._distance(pile) < NUDGE else max(0.4, handled))
+                    elsewhere = self._distance(pile) > NUDGE and pile.shows & self.claimed
+                    cost += VANISHED * (max(0.3, handled / 2) if elsewhere else 1)
                 elif pile.shows.isdisjoint(self.claimed):
-                    cost += VANISHED * handled
+                    cost += VANISHED * handled * 0.75
         for pile in (*self.missing, *self.lying):
             if (pile.owner, pile.design) == (story.owner, story.design) and not pile.stray:
                 cost += KEPT_APART * (pile not in story.sources)
@@ -189,7 +192,9 @@ class Teller:
         if self.stay.count < 3 or lay.odd:
             return
         # Or somebody else laid it, and it was stolen before it could be read.
-        for stop in self.arms.stops(self.seats.edges[player], t - 2.5, t - GLIMPSE_S):
+        for stop in self.arms.path(self.seats.edges[player], t - FETCH_S, t - GLIMPSE_S):
+            if math.dist(stop, self.stay.place) < 2 * NUDGE:
+                continue
             visits = self.arms.visits(stop, t - LOOK_BACK_S, t)
             for victim in self.seats.players:
                 if self.seats.edges[victim] in visits and victim != player:
@@ -222,18 +227,28 @@ class Teller:
 
     def _tended(self, story: Story, odd: tuple[str, ...], here: float, placed: float) -> Story:
         pile = story.sources[0]
-        moved = self.stay.readings[0].top.moved_from(pile.stay.top)
-        if moved < max(2.5 * self.jitter, 0.02) or (moved < UNMOVED and not self.squared):
-            count, here = UNTOUCHED, 0.0
-        elif not self.squared:
-            count = HANDLED
-        else:
-            count = BUILT if moved < 2 * UNMOVED else NUDGED
         far = self._distance(pile) > NUDGE
-        cost = story.cost + (MOVED_OWN + here + placed if far else here / 2)
+        count = NUDGED if far else self._handling(pile.stay)
+        here *= count is not UNTOUCHED
+        fetched = self._unseen(pile.stay.takers, story.owner)
+        cost = story.cost + (MOVED_OWN + fetched + here + placed if far else here / 2)
         t = self._when(self.stay.bringers, story.owner, pile.stay.last)
         lay = Lay(Kind.BUILD, story.owner, t, t, _at_least(count, len(odd)), odd)
         return replace(story, lays=(lay,), cost=cost + KEPT_APART * (len(story.sources) - 1))
+
+    def _handling(self, before: Stay) -> Costs:
+        """What the way in which a pile's top card has shifted says about a card having been added."""
+        moved = self.stay.moved_from(before)
+        if self.squared:
+            if moved < 2 * self.jitter:
+                return UNTOUCHED if moved < self.jitter else HANDLED
+            return BUILT if moved < 2 * UNMOVED else NUDGED
+        if moved < UNMOVED:
+            return UNTOUCHED
+        cards = self.stay.readings[0].cards
+        return (
+            BUILT if any(card.moved_from(before.top) < UNMOVED / 2 for card in cards) else HANDLED
+        )
 
     def _steals(
         self, story: Story, odd: tuple[str, ...], here: float, placed: float
