@@ -15,8 +15,9 @@ from companion.teaching import recognising
 from vision.designs import Deck
 from vision.eye import Eye
 from vision.observation import Edge, Observation
-from vision.pile_watch import PileWatch
+from vision.pile_memory import PileMemory
 from vision.video import Frame
+from vision.watch import Watch
 
 NO_DECK = "Teach Railbird your Ruckus deck, once, and the camera will keep the score."
 OTHER_DECK = "This game was started with other designs: start a new one to use the taught deck."
@@ -27,7 +28,7 @@ class Following:
     """One game's watch and referee. `watch` and the live table both run this."""
 
     def __init__(self, eye: Eye, deck: Deck, seats: Sequence[str] | None) -> None:
-        self.watch = PileWatch(eye, deck)
+        self.watch = Watch(eye, PileMemory(eye, deck))
         self.referee = RuckusReferee(cast(Sequence[Edge] | None, seats))
         self.zero = 0.0  # the game's time when the source's clock stood at 0
 

@@ -12,6 +12,7 @@ from vision.labels import ReaderSpec
 from vision.observation import Outline
 
 Array = NDArray[Any]
+Window = tuple[Array, Array]  # its top left and bottom right corners
 UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
 
@@ -37,14 +38,14 @@ class Box:
     @classmethod
     def fit(cls, corners: Array) -> Self:
         """The box nearest to a quadrilateral that is given clockwise from its top left."""
-        down = (corners[2] + corners[3] - corners[0] - corners[1]) / 2
-        across = (corners[1] + corners[2] - corners[0] - corners[3]) / 2
-        length = max(math.hypot(*down), 1e-6)
-        width = abs(across[0] * down[1] - across[1] * down[0]) / length
+        # Plain floats, since numpy is slow on so few numbers and this is called all the time.
+        a, b, c, d = (complex(x, y) for x, y in corners.tolist())
+        down, across, middle = (c + d - a - b) / 2, (b + c - a - d) / 2, (a + b + c + d) / 4
+        length = max(abs(down), 1e-6)
+        width = abs((across * down.conjugate()).imag) / length
         # Under perspective the sides lean; half of the lean counts as size.
-        width = (width + math.hypot(*across)) / 2
-        x, y = corners.mean(axis=0)
-        return cls(float(x), float(y), float(width), length, math.atan2(-down[0], down[1]))
+        width = (width + abs(across)) / 2
+        return cls(middle.real, middle.imag, width, length, math.atan2(-down.real, down.imag))
 
     @property
     def center(self) -> Array:
@@ -58,9 +59,10 @@ class Box:
 
     @property
     def corners(self) -> Array:
-        halves = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (self.width / 2, self.length / 2)
-        corners: Array = self.center + halves @ self.axes
-        return corners
+        turn, middle = complex(math.cos(self.angle), math.sin(self.angle)), complex(self.x, self.y)
+        across, down = turn * self.width / 2, turn * 1j * self.length / 2
+        halves = -across - down, across - down, across + down, down - across
+        return np.array([((middle + half).real, (middle + half).imag) for half in halves])
 
     @property
     def area(self) -> float:
@@ -68,6 +70,9 @@ class Box:
 
     def turned(self, by: float) -> Self:
         return replace(self, angle=self.angle + by)
+
+    def moved(self, across: float, down: float) -> Self:
+        return replace(self, x=float(self.x + across), y=float(self.y + down))
 
     def scaled(self, by: float) -> Self:
         """The same box in a picture that is `by` times as large."""
@@ -114,10 +119,15 @@ class Cropper:
             self._halvings.append(cv2.pyrDown(self._halvings[-1]))
         return self._halvings[times]
 
-    def resized(self, scale: float) -> Array:
-        size = [max(1, round(side * scale)) for side in self.picture.shape[1::-1]]
-        source = self._halved(max(0, math.floor(-math.log2(scale))))
-        return cv2.resize(source, size)
+    def resized(self, scale: float, window: Window | None = None) -> tuple[Array, Array]:
+        """The picture or a window of it, and where that starts."""
+        level = max(0, math.floor(-math.log2(scale)))
+        source, corner = self._halved(level), np.zeros(2, int)
+        if window:
+            corner, far = ((np.maximum(point, 0) / 2**level).astype(int) for point in window)
+            source = source[corner[1] : far[1] + 1, corner[0] : far[0] + 1]
+        size = [max(1, round(side * 2**level * scale)) for side in source.shape[1::-1]]
+        return cv2.resize(source, size), corner * 2**level
 
     def warped(self, to_picture: Array, size: tuple[int, int]) -> Array:
         """A picture of `size`, whose points `to_picture` takes to this one's."""

@@ -18,6 +18,8 @@ WHOLE_ASPECT, WHOLE_LENGTH = 2.1, 0.62  # a whole card is stouter than this, and
 LONE_INDEX = 0.7  # the presence needed by an index with nothing else to go on
 HELD_INDEX, CLEAR_INDEX = 0.4, 0.75  # the least quality of a card's indices, and a convincing one
 FAINT_OUTLINE = 0.15
+INNER = 0.3  # of the way from an outline's edge to its middle
+LEGIBLE = 0.3  # the chance of a lone index's likeliest name
 LONE_OUTLINE, LONE_STRIP = 0.45, 0.55  # the score needed by an outline without an index
 INDEX_SIZES = (0.6, 1.6)  # against the picture's usual index
 FACE_WEIGHT, FACE_DOUBT = 0.5, 0.05  # the middle of a card is weaker evidence than its corners
@@ -122,15 +124,14 @@ def _absorb_strays(cards: list[Card]) -> list[Card]:
         host, outline = next(hosts, (None, None)) if free else (None, None)
         if not (host and outline):
             kept.append(card)
-        elif np.exp(_evidence(card)) @ np.exp(_evidence(host)) > corners.AGREEMENT:
-            if all(_seat(index, outline) for index in card.indices):
-                host.indices += card.indices
-            elif card.quality > CLEAR_INDEX and not any(
-                outline.box.holds(i.box.center, -0.45) for i in card.indices
-            ):
-                kept.append(card)  # a second copy, showing at its edge
-        elif card.quality > CLEAR_INDEX:
+        elif _evidence(card).argmax() == _evidence(host).argmax() and not corners.clash(
+            card.indices + host.indices
+        ):
+            host.indices += card.indices
+        elif card.quality > HELD_INDEX and not outline.box.holds(card.visible().center, -INNER):
             kept.append(card)  # the outline is loose, and this is a card beside it or under it
+        elif card.quality > CLEAR_INDEX:
+            kept.append(card)
     return kept
 
 
@@ -154,7 +155,7 @@ def _believable(card: Card, usual_index: float) -> bool:
     if not lone or (outline and outline.score > LONE_OUTLINE):
         return card.quality > HELD_INDEX
     sized = INDEX_SIZES[0] < first.box.length / usual_index < INDEX_SIZES[1]
-    return sized and first.presence > LONE_INDEX and card.quality > HELD_INDEX
+    return sized and first.presence > LONE_INDEX and first.names.max() > LEGIBLE
 
 
 def _is_card(outline: Outline, cards: list[Card]) -> bool:

@@ -13,6 +13,7 @@ AGREEMENT = 0.03  # the least chance that two indices name one card
 # From one index to another of its card, in card lengths: inwards, and down.
 ACROSS_THE_TOP, DOWN_THE_SIDE, DIAGONAL = (0.55, 0.0), (0.0, 0.72), (0.55, 0.72)
 PLACE_SPREAD, TURN_SPREAD = (0.15, 0.19), 0.28
+CLOSE_AGREEMENT = 0.3
 DISAGREEMENT = 2.5  # how much a doubtful name counts against a pair, beside a doubtful place
 WORST_FIT = 9.0  # in nats: a tilted camera bends a card a good deal
 
@@ -57,7 +58,9 @@ def gather(indices: list[Index], card_length: float) -> list[list[Index]]:
     fits = {}
     for (a, one), (b, other) in combinations(enumerate(indices), 2):
         agreement = float(one.names @ other.names)
-        if agreement > AGREEMENT:
+        # Side by side and the same way up, they are more often neighbours in a fan.
+        parallel = math.cos(one.box.angle - other.box.angle) > 0
+        if agreement > (CLOSE_AGREEMENT if parallel else AGREEMENT):
             # Near cards look larger than far ones, and so do their indices.
             nearness = math.sqrt(one.box.length * other.box.length) / usual
             length = card_length * (1 if one.names[-1] > 0.5 else nearness)
@@ -69,10 +72,16 @@ def gather(indices: list[Index], card_length: float) -> list[list[Index]]:
             continue
         joined = sorted(cards[a] + cards[b])
         pairs = list(combinations(joined, 2))
-        alike = any(_same_corner(indices[m], indices[n]) for m, n in pairs)
-        if len(joined) <= 4 and not alike and all(fits.get(p, 0) < 2 * WORST_FIT for p in pairs):
+        if not clash([indices[n] for n in joined]) and all(
+            fits.get(p, 0) < 2 * WORST_FIT for p in pairs
+        ):
             cards |= dict.fromkeys(joined, joined)
     return [[indices[n] for n in card] for first, card in cards.items() if first == card[0]]
+
+
+def clash(indices: list[Index]) -> bool:
+    """Whether one card could not have them all."""
+    return len(indices) > 4 or any(_same_corner(*pair) for pair in combinations(indices, 2))
 
 
 def _same_corner(one: Index, other: Index) -> bool:

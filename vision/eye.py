@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from vision import cards, pieces, taught
-from vision.boxes import Array, Box, Cropper, outline_of
+from vision.boxes import Array, Cropper, outline_of
+from vision.covers import with_covers
 from vision.designs import Deck
 from vision.detector import Detection, Detector, grouped
 from vision.indices import looks_mirrored, read_indices
@@ -15,8 +15,6 @@ from vision.labels import FACE_READER, INDEX_READER, PIECE_READER
 from vision.networks import WEIGHTS, Reader
 from vision.observation import Arm, Observation, Outline, Thing
 from vision.survey import Survey, survey
-
-COVERS = 0.15  # the share of the smaller of two things that must overlap
 
 
 class Eye:
@@ -46,49 +44,33 @@ class Eye:
     def reaches(self, cropper: Cropper, hands: list[Detection]) -> list[pieces.Reach]:
         return pieces.read_arms(self._pieces, cropper, hands)
 
-    def _standard_cards(self, cropper: Cropper, found: Survey) -> list[Thing]:
-        if not (length := found.card_length):
-            return []
-        indices = read_indices(self._indices, cropper, found.all("index"))
-        outlines = cards.read_outlines(self._faces, cropper, found, length)
-        seen = sorted(cards.assemble(indices, outlines, length), key=lambda card: card.visible().x)
-        showing, things = [card.visible() for card in seen], []
-        for card, own in zip(seen, showing, strict=True):
-            extent = card.extent(length)
-            # Another card covers this one where this one should be seen, and is not.
-            over = tuple(
-                n
-                for n, box in enumerate(showing)
-                if box.shared_area(extent) - box.shared_area(own)
-                > COVERS * min(box.area, extent.area)
-            )
-            things.append(
-                Thing("card", outline_of(own.corners), card.names, outline_of(extent.corners), over)
-            )
-        return things
+    def things(self, cropper: Cropper, found: Survey, deck: Deck | None = None) -> list[Thing]:
+        """Names what the detector has found."""
+        seen: list[Thing] = []
+        if deck:
+            seen = taught.as_things(taught.read_piles(deck, cropper, _whole_cards(found)))
+        elif length := found.card_length:
+            indices = read_indices(self._indices, cropper, found.all("index"))
+            outlines = cards.read_outlines(self._faces, cropper, found, length)
+            for card in cards.assemble(indices, outlines, length):
+                showing, whole = (
+                    outline_of(b.corners) for b in (card.visible(), card.extent(length))
+                )
+                seen.append(Thing("card", showing, card.names, whole))
+            seen.sort(key=lambda card: card.center)
+        return seen + pieces.read_pieces(self._pieces, cropper, found.all("die", "marker"))
 
     def _describe(
         self, cropper: Cropper, found: Survey, time: float, deck: Deck | None
     ) -> Observation:
-        if deck:
-            seen = taught.as_things(taught.read_piles(deck, cropper, _whole_cards(found)))
-        else:
-            seen = self._standard_cards(cropper, found)
-        small = pieces.read_pieces(self._pieces, cropper, found.all("die", "marker"))
         reaches = self.reaches(cropper, found.all("hand"))
-        things = []
-        for thing in (*seen, *small):
-            standing = (
-                n for n, p in enumerate(small, len(seen)) if _overlap(p.extent, thing.extent)
-            )
-            over = (*thing.covered_by, *standing) if thing.kind == "card" else ()
-            under = any(_overlap(outline_of(reach.arm.corners), thing.extent) for reach in reaches)
-            things.append(replace(thing, covered_by=over, under_arm=under))
+        things = with_covers(self.things(cropper, found, deck), [reach.arm for reach in reaches])
+        any_card = any(thing.kind == "card" for thing in things)
         height, width = cropper.picture.shape[:2]
         return Observation(
             time,
             (width, height),
-            round(found.card_length, 1) if found.card_length and seen else None,
+            round(found.card_length, 1) if found.card_length and any_card else None,
             tuple(things),
             tuple(Arm(outline_of(reach.hand.corners), reach.edge) for reach in reaches),
             tuple(outline_of(reach.arm.corners) for reach in reaches),
@@ -102,11 +84,6 @@ def _whole_cards(found: Survey) -> list[Detection]:
         for each in best
         if found.card_length and taught.could_be_whole(each, found.card_length)
     ]
-
-
-def _overlap(one: Outline, other: Outline) -> bool:
-    a, b = Box.fit(np.array(one)), Box.fit(np.array(other))
-    return a.shared_area(b) > COVERS * min(a.area, b.area)
 
 
 def _mirrored(seen: Observation) -> Observation:

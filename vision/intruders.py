@@ -105,4 +105,9 @@ def drawn(shape: tuple[int, ...], shapes: list[Array]) -> Array:
 
 def share_of(mask: Array, shapes: list[Array]) -> float:
     """How much of some shapes a mask covers."""
-    return float(cv2.mean(mask, drawn(mask.shape, shapes))[0])
+    points = np.vstack(shapes)
+    (left, top), (right, bottom) = np.maximum([points.min(0), points.max(0) + 2], 0).astype(int)
+    near = mask[top:bottom, left:right]
+    if not near.any():
+        return 0.0
+    return float(cv2.mean(near, drawn(near.shape, [s - (left, top) for s in shapes]))[0])

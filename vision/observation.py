@@ -1,6 +1,6 @@
 """What was seen on the table at one moment, as plain data. Places are in the picture's pixels."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from vision.labels import UNKNOWN
@@ -60,7 +60,8 @@ class Observation:
         return [thing for thing in self.things if thing.kind == kind]
 
     def to_dict(self) -> dict[str, Any]:
-        return {"version": VERSION, **asdict(self)}
+        things, arms = (list(map(vars, some)) for some in (self.things, self.arms))
+        return {"version": VERSION, **vars(self), "things": things, "arms": arms}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:

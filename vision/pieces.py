@@ -12,7 +12,7 @@ from vision.networks import Answers, Reader
 from vision.observation import Edge, Thing
 
 SAME_PIECE = 0.3  # overlap
-LEAST_SCORE, LEAST_CHANCE = 0.3, 0.7  # from the detector, and from the reader
+LEAST_SCORE, LEAST_CHANCE = 0.2, 0.7  # from the detector, and from the reader
 FOREARM = 0.9  # its width, in hand widths
 KINDS = PIECE_READER.heads["kind"]
 

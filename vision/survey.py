@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.boxes import Array, Box, Cropper
+from vision.boxes import Array, Box, Cropper, Window
 from vision.detector import Detection, Detector
 
 GLANCES = (224, 448, 896)  # the picture's longer side, in pixels
@@ -47,8 +47,14 @@ class Survey:
         return max(1, len(self._useful(kind)))
 
 
-def look_at(detector: Detector, cropper: Cropper, scale: float, turned: bool = False) -> Look:
-    small = cropper.resized(scale)
+def look_at(
+    detector: Detector,
+    cropper: Cropper,
+    scale: float,
+    window: Window | None = None,
+    turned: bool = False,
+) -> Look:
+    small, (left, top) = cropper.resized(scale, window)
     if not turned:
         found = detector.detect(small)
     else:
@@ -57,7 +63,7 @@ def look_at(detector: Detector, cropper: Cropper, scale: float, turned: bool = F
             replace(f, box=replace(f.box, x=f.box.y, y=len(small) - f.box.x).turned(-math.pi / 2))
             for f in detector.detect(cv2.rotate(small, cv2.ROTATE_90_CLOCKWISE))
         ]
-    return Look(scale, [replace(f, box=f.box.scaled(1 / scale)) for f in found])
+    return Look(scale, [replace(f, box=f.box.scaled(1 / scale).moved(left, top)) for f in found])
 
 
 def _card_length(looks: list[Look]) -> float | None:
@@ -86,7 +92,14 @@ def survey(detector: Detector, cropper: Cropper) -> Survey:
         looks.append(look_at(detector, cropper, LAST_GLANCE / side))
         length = _card_length(looks)
     if length is not None:
-        closest = min(CLOSE_LOOK / length, LARGEST_LOOK / side)
-        looks.append(look_at(detector, cropper, closest))
-        looks.append(look_at(detector, cropper, closest * TURNED_LOOK / CLOSE_LOOK, turned=True))
+        looks += close_looks(detector, cropper, length)
     return Survey(length, looks)
+
+
+def close_looks(
+    detector: Detector, cropper: Cropper, length: float, window: Window | None = None
+) -> list[Look]:
+    """For cards whose length is known."""
+    closest = min(CLOSE_LOOK / length, LARGEST_LOOK / max(cropper.picture.shape[:2]))
+    turned = look_at(detector, cropper, closest * TURNED_LOOK / CLOSE_LOOK, window, turned=True)
+    return [look_at(detector, cropper, closest, window), turned]

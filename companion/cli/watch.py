@@ -29,8 +29,8 @@ def watch(
     from companion.referee.report import ruckus_report
     from companion.refereeing import Following
     from companion.teaching import recognising
-    from vision.pile_watch import STEP_S
     from vision.video import duration, video_frames
+    from vision.watch import STEP_S
 
     game, following = Game(setup), Following(eye, recognising(taught), options.seats)
     with seeing():

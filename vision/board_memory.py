@@ -1,0 +1,161 @@
+"""Standard cards, markers and dice: read once, and again only where the table has changed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.boxes import Array, Box, outline_of
+from vision.covers import with_covers
+from vision.eye import Eye
+from vision.intruders import drawn
+from vision.labels import BACK, UNKNOWN
+from vision.observation import SURE, Outline, Thing
+from vision.survey import Survey, close_looks
+from vision.watch import Glance
+
+MARGIN = 0.04  # card lengths round a thing that must be clear too
+CONTEXT = 0.35  # card lengths round a change that the detector is shown
+ALTERED = 0.015  # the share of a thing that must have changed for it to be read again
+SECOND_LOOK_S = 0.5  # after which a new piece, or an unsure card, is read again
+PATIENCE_S = 0.9  # that a changed region waits for an arm beside it to leave
+CERTAIN = 0.9
+HELD_BACK_SCORE, ON_AN_ARM = 0.35, 0.25
+SAME_THING = 0.4  # overlap
+
+
+@dataclass(eq=False)
+class _Known:
+    thing: Thing
+    read_again: float | None  # when
+
+    @cached_property
+    def shape(self) -> list[Array]:
+        return [np.array(self.thing.outline)]
+
+    def clear(self, glance: Glance) -> bool:
+        near = glance.near(glance.unsettled, self.thing.center)
+        return not near or glance.clear(self.shape, MARGIN)
+
+
+class BoardMemory:
+    def __init__(self, eye: Eye) -> None:
+        self._eye = eye
+        self._known: list[_Known] = []
+        self._stale_since: Array | None = None  # for each thumbnail pixel; infinite if it is not
+        self._linked: tuple[list[Thing], list[Thing]] = [], []  # without and with their covers
+        self._asked: list[tuple[Outline, float]] = []
+
+    def card_lengths(self, picture: Array) -> list[float]:
+        seen = self._eye.observe(picture)
+        named = any(card.name != UNKNOWN for card in seen.all("card"))
+        return [seen.card_length] if seen.card_length and named else []
+
+    def forget(self) -> None:
+        self._known, self._stale_since = [], None
+
+    def pending(self, time: float) -> list[Array]:
+        shapes = [
+            k.shape[0] for k in self._known if k.read_again is not None and k.read_again <= time
+        ]
+        regions = (np.array(region, np.float32) for region, at in self._asked if at <= time)
+        return shapes + [cv2.boxPoints(cv2.minAreaRect(region)) for region in regions]
+
+    def look_again(self, regions: Iterable[Outline], time: float) -> None:
+        waiting = [region for region, _ in self._asked]
+        self._asked += [(r, time + SECOND_LOOK_S) for r in regions if r not in waiting]
+
+    def update(self, glance: Glance) -> list[Thing]:
+        settled = 1 - glance.unsettled
+        stale = self._spoil(glance, glance.changed & settled)
+        reach = max(3, round(CONTEXT * glance.card_length * glance.scale))
+        count, regions = cv2.connectedComponents(
+            cv2.dilate(
+                np.isfinite(stale).astype(np.uint8) & settled, np.ones((reach, reach), np.uint8)
+            )
+        )
+        for region in (regions == n for n in range(1, count)):
+            waited = glance.time - stale[region].min()
+            if waited > PATIENCE_S or not glance.unsettled[region].any():
+                self._read(glance, stale, (region & np.isfinite(stale)).astype(np.uint8) & settled)
+        things = [known.thing for known in self._known if known.clear(glance)]
+        if things != self._linked[0]:
+            self._linked = things, with_covers(things)
+        return [*self._linked[1], *self._held_backs(glance)]
+
+    def _spoil(self, glance: Glance, changed: Array) -> Array:
+        """Forget what has changed, and note where the table must be read."""
+        if self._stale_since is None:
+            self._stale_since = np.full(changed.shape, glance.time - 2 * PATIENCE_S)
+        kept, spoilt = [], self.pending(glance.time)
+        for known in self._known:
+            # A die can be rolled to the same spot, and pips are too small to show as a change.
+            handled = known.thing.kind != "card" and not known.clear(glance)
+            if handled or (
+                glance.near(changed, known.thing.center)
+                and glance.share(changed, known.shape) > ALTERED
+            ):
+                spoilt += known.shape
+                continue
+            kept.append(known)
+            if known.read_again is not None and known.read_again <= glance.time:
+                known.read_again = None
+        self._known, self._asked = kept, [(r, at) for r, at in self._asked if at > glance.time]
+        marked = (changed | drawn(changed.shape, glance.small(spoilt, -MARGIN))) > 0
+        self._stale_since[marked] = np.minimum(self._stale_since[marked], glance.time)
+        return self._stale_since
+
+    def _read(self, glance: Glance, stale: Array, region: Array) -> None:
+        stale[region > 0] = np.inf
+        x, y, width, height = (side / glance.scale for side in cv2.boundingRect(region))
+        # A whole card is needed to name one, though only its corner may have changed.
+        cards = (
+            f.box.corners
+            for f in glance.found
+            if f.kind == "card" and glance.share(region, [f.box.corners]) > ALTERED
+        )
+        points = np.vstack([[(x, y), (x + width, y + height)], *cards])
+        margin = CONTEXT * glance.card_length
+        low, high = points.min(0) - margin, points.max(0) + margin
+        length = glance.card_length
+        found = Survey(length, close_looks(self._eye.detector, glance.cropper, length, (low, high)))
+        for thing in self._eye.things(glance.cropper, found):
+            new = _Known(thing, None)
+            if glance.share(region, new.shape) < ALTERED:
+                continue
+            if not new.clear(glance):
+                waiting = (
+                    drawn(region.shape, glance.small(new.shape, MARGIN)) & glance.unsettled
+                ) > 0
+                stale[waiting] = np.minimum(stale[waiting], glance.time)
+                continue
+            box = Box.fit(new.shape[0])
+            before = [
+                k
+                for k in self._known
+                if k.thing.kind == thing.kind and box.overlap(Box.fit(k.shape[0])) > SAME_THING
+            ]
+            if any(
+                k.thing.name == thing.name and k.thing.confidence > thing.confidence for k in before
+            ):
+                continue
+            if not before and (thing.kind != "card" or thing.confidence < CERTAIN):
+                new.read_again = glance.time + SECOND_LOOK_S
+            self._known = [known for known in self._known if known not in before] + [new]
+
+    @staticmethod
+    def _held_backs(glance: Glance) -> list[Thing]:
+        """A card that is passed is face down, and never at rest."""
+        backs = []
+        for found in glance.found:
+            back = found.kind == "back" and found.score > HELD_BACK_SCORE
+            if back and glance.share(glance.unsettled, [found.box.corners]) > ON_AN_ARM:
+                outline = outline_of(found.box.corners)
+                backs.append(
+                    Thing(
+                        "card", outline, {BACK: max(SURE, round(found.score, 3))}, outline, (), True
+                    )
+                )
+        return backs

@@ -1,0 +1,222 @@
+"""Follows a table through a film, region by region.
+
+The whole table is seldom still. So motion and arms are followed on small pictures, and a `Memory`
+looks closely only where something has changed and come to rest.
+"""
+
+import statistics
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from vision import motion
+from vision.boxes import Array, Box, Cropper
+from vision.detector import Detection
+from vision.eye import Eye
+from vision.intruders import arms_of, drawn, intruders, share_of
+from vision.observation import Arm, Observation, Outline, Point, Thing
+from vision.pieces import Reach
+from vision.survey import look_at
+from vision.video import Frame
+
+STEP_S = 0.19  # between observations
+SURVEY_S = 1.0  # between searches for the first card
+WHOLE_LOOK_S = 2.0  # between looks at all of a busy table, for anything that was missed
+AROUND = 0.9  # card lengths round a change that are looked at too
+LOST_S = 10.0  # with no card for this long, the camera may have been raised or lowered
+REST_S = 0.7  # an arm that has been still this long hides only what lies under it
+STAY_S = 8.0  # something large that has been still this long is part of the table
+LARGE = 3.5  # in square card lengths
+GLANCE = 72  # a card's length in the detector's view
+MARGIN = 0.14  # card lengths round a thing that must be clear too
+DISTURBED, TOUCHED = 0.02, 0.04  # shares of a thing that have changed, or have an arm on them
+
+
+@dataclass(frozen=True)
+class Glance:
+    """One frame, roughly seen. Masks are thumbnails; shapes are in the picture's pixels."""
+
+    time: float
+    cropper: Cropper
+    card_length: float
+    found: list[Detection]
+    changed: Array  # since the table was last settled there
+    moving: Array
+    hidden: Array
+
+    @cached_property
+    def scale(self) -> float:
+        return float(self.changed.shape[1] / self.cropper.picture.shape[1])
+
+    @cached_property
+    def unsettled(self) -> Array:
+        return cv2.dilate(self.hidden | self.moving, np.ones((3, 3), np.uint8))
+
+    def small(self, shapes: Iterable[Array], margin: float = 0.0) -> list[Array]:
+        more = 2 * margin * self.card_length
+        grown = (
+            replace(b, width=b.width + more, length=b.length + more) for b in map(Box.fit, shapes)
+        )
+        return [box.scaled(self.scale).corners for box in grown]
+
+    def share(self, mask: Array, shapes: Iterable[Array], margin: float = 0.0) -> float:
+        return share_of(mask, self.small(shapes, margin))
+
+    def still(self, shapes: list[Array]) -> bool:
+        return self.share(self.moving, shapes) < DISTURBED
+
+    def touched(self, shapes: list[Array], margin: float = MARGIN) -> bool:
+        return self.share(self.hidden, shapes, margin) >= TOUCHED
+
+    def near(self, mask: Array, point: Point) -> bool:
+        """A quick test of whether a mask comes within a card's length of a point."""
+        x, y, reach = (round(value * self.scale) for value in (*point, self.card_length))
+        return bool(mask[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach].any())
+
+    def clear(self, shapes: list[Array], margin: float = MARGIN) -> bool:
+        return self.still(shapes) and not self.touched(shapes, margin)
+
+
+class Memory(Protocol):
+    """What is known to lie on the table, for one kind of deck."""
+
+    def card_lengths(self, picture: Array) -> list[float]:
+        """Of some cards in a picture whose scale is unknown."""
+        ...
+
+    def forget(self) -> None: ...
+
+    def pending(self, time: float) -> list[Array]:
+        """Shapes that are to be looked at, though nothing has changed there."""
+        ...
+
+    def look_again(self, regions: Iterable[Outline], time: float) -> None: ...
+
+    def update(self, glance: Glance) -> list[Thing]: ...
+
+
+class Watch:
+    """Runs on the frames' timestamps, so that a file and a camera give the same observations."""
+
+    def __init__(self, eye: Eye, memory: Memory) -> None:
+        self._eye, self._memory = eye, memory
+        self._lengths: deque[float] = deque(maxlen=25)
+        self._last: Observation | None = None
+        self._survey_at = 0.0
+        self._previous = self._table = np.zeros((1, 1, 3), np.uint8)  # the table as last settled
+        self._moved_at = np.zeros((1, 1), np.float32)
+        self._unsettled = np.zeros((1, 1), np.uint8)
+        self._whole_look_at = 0.0
+
+    def due(self, time: float) -> bool:
+        return self._last is None or time - self._last.time >= STEP_S
+
+    def look_again(self, regions: Iterable[Outline]) -> None:
+        self._memory.look_again(regions, self._last.time if self._last else 0)
+
+    def see(self, frame: Frame) -> Observation:
+        small, (height, width) = motion.thumbnail(frame.picture), frame.picture.shape[:2]
+        if self._last is None or self._last.size != (width, height):
+            self._previous = self._table = small
+            self._moved_at = np.full(small.shape[:2], frame.time - STAY_S, np.float32)
+            self._last, self._survey_at = Observation(frame.time, (width, height), None), frame.time
+            self._lengths.clear()
+        moving = motion.changed(self._previous, small)
+        self._previous = small
+        self._moved_at[moving > 0] = frame.time
+        if frame.time >= self._survey_at:
+            self._survey(frame)
+        if not self._lengths:
+            self._table = small
+        else:
+            changed = motion.changed(self._table, small)
+            scale = small.shape[1] / width
+            pending = drawn(small.shape, [s * scale for s in self._memory.pending(frame.time)])
+            if (active := changed | moving | pending | self._unsettled).any():
+                self._last = self._look(frame, small, changed, moving, active)
+        if self._last.things:
+            self._survey_at = frame.time + LOST_S
+        self._last = replace(self._last, time=frame.time)
+        return self._last
+
+    def _survey(self, frame: Frame) -> None:
+        # An empty table that has not changed since the last search is still empty.
+        if self._moved_at.max() >= self._survey_at - LOST_S and (
+            lengths := self._memory.card_lengths(frame.picture)
+        ):
+            self._lengths.clear()
+            self._lengths.extend(lengths)
+            self._memory.forget()
+            self._unsettled = np.ones(self._moved_at.shape, np.uint8)
+        self._survey_at = frame.time + (LOST_S if self._lengths else SURVEY_S)
+
+    def _look(
+        self, frame: Frame, small: Array, changed: Array, moving: Array, active: Array
+    ) -> Observation:
+        height, width = frame.picture.shape[:2]
+        length, cropper = statistics.median(self._lengths), Cropper(frame.picture)
+        if frame.time >= self._whole_look_at:
+            active, self._whole_look_at = np.ones_like(active), frame.time + WHOLE_LOOK_S
+        found = [
+            each
+            for low, high in _windows(active, width, length)
+            for each in look_at(self._eye.detector, cropper, GLANCE / length, (low, high)).found
+        ]
+        reaches = self._eye.reaches(cropper, [each for each in found if each.kind == "hand"])
+        hidden, arms = self._hidden(
+            frame.time, changed | moving, reaches, small.shape[1] / width, length
+        )
+        glance = Glance(frame.time, cropper, length, found, changed, moving, hidden)
+        things = self._memory.update(glance)
+        whole = [
+            Box.fit(np.array(t.extent)).length
+            for t in things
+            if t.kind == "card" and not t.covered_by and not t.under_arm
+        ]
+        if whole:
+            self._lengths.append(statistics.median(whole))
+        self._table = np.where(
+            glance.unsettled[..., None] > 0, motion.relit(self._table, small), small
+        )
+        self._unsettled = glance.unsettled
+        regions = motion.outlines(hidden, width), motion.outlines(moving, width)
+        return Observation(
+            frame.time, (width, height), round(length, 1), tuple(things), tuple(arms), *regions
+        )
+
+    def _hidden(
+        self, time: float, changes: Array, reaches: list[Reach], scale: float, length: float
+    ) -> tuple[Array, list[Arm]]:
+        hands = [reach.hand.scaled(scale).corners for reach in reaches]
+        limbs = drawn(
+            changes.shape, [*hands, *(reach.arm.scaled(scale).corners for reach in reaches)]
+        )
+        hidden = drawn(changes.shape, hands)
+        lively, resting = [], []
+        for intruder in intruders(changes, length * scale):
+            still_for = time - float(self._moved_at[intruder.mask > 0].max())
+            large = intruder.mask.sum() > LARGE * (length * scale) ** 2
+            handed = any(share_of(intruder.mask, [hand]) > 0.15 for hand in hands)
+            if still_for < REST_S or (large and not handed and still_for < STAY_S):
+                hidden |= intruder.mask
+            elif handed:
+                hidden |= intruder.mask & cv2.dilate(limbs, np.ones((9, 9), np.uint8))
+            (lively if still_for < STEP_S / 2 else resting).append(intruder)
+        return hidden, arms_of(reaches, lively, resting, scale, length * scale)
+
+
+def _windows(active: Array, width: int, card_length: float) -> list[tuple[Array, Array]]:
+    """The corners of separate rectangles round everything in a mask, in the picture's pixels."""
+    scale, boxed = active.shape[1] / width, np.zeros_like(active)
+    around = round(AROUND * card_length * scale)
+    for mask, more in ((active, around), (boxed, 0), (boxed, 0)):
+        boxes = cv2.connectedComponentsWithStats(mask)[2][1:, :4]
+        for x, y, across, down in boxes.tolist():
+            far = x + across + more - 1, y + down + more - 1
+            cv2.rectangle(boxed, (x - more, y - more), far, (1,), -1)
+    return [(box[:2] / scale, (box[:2] + box[2:]) / scale) for box in boxes]
