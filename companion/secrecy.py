@@ -20,9 +20,15 @@ class Secrecy:
             return
         running = None if match.stopped else match.running
         live = _live_events(game, bool(running))
-        # Closing the record again, by an undo, must not hide that somebody looked.
+        # An undo conceals the hands again, but must not hide that somebody could have looked.
         since = min((event.id for event in live), default=game.next_id)
-        self.opened = any(isinstance(e.play, OpenRecord) and e.id >= since for e in game.entries)
+        standing = {event.entry.id for event in game.events}
+        self.opened = any(
+            isinstance(entry.play, OpenRecord)
+            or (bool(running) and entry.play.kind in _ENDINGS and entry.id not in standing)
+            for entry in game.entries
+            if entry.id >= since
+        )
         if any(event.kind == OpenRecord.kind for event in live):
             return
         fitting = [event for event in live if event.topic != MISFIT]

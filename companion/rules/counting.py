@@ -1,14 +1,16 @@
 """Card counting: what unknown numbers can be, given what their sums must come to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, repeat
+from operator import add, itemgetter, sub
 from typing import TypeVar
 
 from companion.rules.values import Span
 
-MOST_CASES = 20_000  # beyond this, ranges are simply added up, which is wider but never wrong
+MOST_CASES = 30_000  # beyond this, ranges are simply added up, which is wider but never wrong
+MOST_UNKNOWNS = 200  # in one round; a real one has about ten
 FEW_TO_COUNT = 3  # the most piles that are searched through for the fewest that settle a score
 
 _Case = tuple[int, ...]
@@ -29,9 +31,13 @@ class Amount:
     def __sub__(self, other: "Amount") -> "Amount":
         return self + Amount(-other.known, other.minus, other.plus)
 
-    def of(self, case: Sequence[int]) -> int:
-        value = case.__getitem__
-        return self.known + sum(map(value, self.plus)) - sum(map(value, self.minus))
+    def of_each(self, cases: Sequence[_Case]) -> list[int]:
+        """What it comes to in each of several ways of filling in the unknowns."""
+        values: Iterable[int] = repeat(self.known, len(cases))
+        for operation, numbers in ((add, self.plus), (sub, self.minus)):
+            for number in numbers:
+                values = map(operation, values, map(itemgetter(number), cases))
+        return list(values)
 
 
 class Tally:
@@ -40,6 +46,10 @@ class Tally:
     def __init__(self) -> None:
         self._unknowns: list[Span] = []
         self._facts: list[tuple[Amount, Span]] = []
+
+    @property
+    def full(self) -> bool:
+        return len(self._unknowns) >= MOST_UNKNOWNS
 
     def amount(self, span: Span) -> Amount:
         if span.sure:
@@ -58,7 +68,7 @@ class Tally:
     def span(self, amount: Amount) -> Span:
         """The narrowest range that the facts allow."""
         cases = self._cases() if amount.plus or amount.minus else ()
-        values = set(map(amount.of, cases))
+        values = set(amount.of_each(cases))
         return Span(min(values), max(values)) if values else self.rough(amount)
 
     def likeliest(self) -> _Case:
@@ -69,12 +79,13 @@ class Tally:
         """The fewest things to count to make every `wanted` amount sure, whatever is found."""
         unsure = [key for key, amount in countable.items() if not self.span(amount).sure]
         cases = self._cases()
-        answers = [tuple(amount.of(case) for amount in wanted) for case in cases]
-        found = {key: [countable[key].of(case) for case in cases] for key in unsure}
+        answers = list(zip(*(amount.of_each(cases) for amount in wanted), strict=True))
+        found = {key: countable[key].of_each(cases) for key in unsure}
 
         def settles(keys: Sequence[_Key]) -> bool:
-            counts = list(zip(*(found[key] for key in keys), strict=True))
-            return len(set(counts)) == len(set(zip(counts, answers, strict=True)))
+            meaning: dict[_Case, _Case] = {}
+            counts = zip(*(found[key] for key in keys), strict=True)
+            return all(meaning.setdefault(c, a) == a for c, a in zip(counts, answers, strict=True))
 
         if not cases or not unsure:
             return unsure
@@ -104,12 +115,12 @@ def _cases(unknowns: tuple[Span, ...], facts: tuple[tuple[Amount, Span], ...]) -
     """Every way to fill in the unknowns. None at all if the facts clash or there are too many."""
     cases: list[_Case] = [()]
     for number, unknown in enumerate(unknowns):
+        if len(cases) * (unknown.most - unknown.least + 1) > MOST_CASES:
+            return ()
         cases = [(*case, v) for case in cases for v in range(unknown.least, unknown.most + 1)]
         for amount, span in facts:
             if number in amount.plus or number in amount.minus:
                 cases = _possible(cases, amount, span, unknowns, number)
-        if len(cases) > MOST_CASES:
-            return ()
     return tuple(cases)
 
 
@@ -127,4 +138,5 @@ def _possible(
     )
     rest = _rough(to_come, unknowns)
     least, most = span.least - rest.most, span.most - rest.least
-    return [case for case in cases if least <= so_far.of(case) <= most]
+    values = zip(cases, so_far.of_each(cases), strict=True)
+    return [case for case, value in values if least <= value <= most]

@@ -1,8 +1,9 @@
 """What the two games have in common: judged plays, rounds with scores, and a winner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
 
 from companion.rules.entries import Step
 from companion.rules.errors import Refusal
@@ -44,13 +45,25 @@ class Result:
     turns: int | None = None
 
 
-class Match(ABC):
+class _Dealt(Protocol):
+    dealer: int
+
+
+_Setup = TypeVar("_Setup", bound=Setup)
+_Round = TypeVar("_Round", bound=_Dealt)
+
+
+class Match(ABC, Generic[_Setup, _Round]):
     """Rounds played towards a goal. Rummy Rumble's players call a round a game."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: _Setup) -> None:
+        self.setup = setup
+        self.names = setup.names
+        self.round: _Round | None = None
         self.seats = setup.seats
         self.goal = setup.goal
         self.earlier: list[Result] = []
+        self._banked = [Span(0, 0) for _ in self.seats]
         self.stopped = False
 
     @abstractmethod
@@ -65,20 +78,29 @@ class Match(ABC):
     def latest(self) -> Result | None:
         """The round being played or just ended."""
 
-    def note_foul(self, player: int) -> None:  # noqa: B027
+    def note_foul(self, player: int) -> None:
         """A foul has been called on `player` in the latest round."""
 
-    def note_doubt(self) -> None:  # noqa: B027
+    def note_doubt(self) -> None:
         """A question about the latest round is still open."""
 
     @property
-    @abstractmethod
     def round_number(self) -> int:
         """From 1; 0 before anything is dealt."""
+        return len(self.earlier) + bool(self.round)
+
+    @property
+    def next_dealer(self) -> int:
+        return self.setup.left_of(self.round.dealer) if self.round else self.setup.dealer
 
     def results(self) -> list[Result]:
         latest = self.latest()
         return [*self.earlier, latest] if latest else list(self.earlier)
+
+    def close_round(self, result: Result) -> None:
+        """Put a round behind us, so that a long match is not added up again for every play."""
+        self.earlier.append(result)
+        self._banked = _added(self._banked, result.ranges)
 
     def scores(self) -> list[int]:
         """The likeliest running totals over the rounds that have ended."""
@@ -87,11 +109,8 @@ class Match(ABC):
 
     def totals(self) -> list[Span]:
         """What those totals can be."""
-        ended = [result.ranges for result in self.results() if result.over]
-        return [
-            Span(sum(each[seat].least for each in ended), sum(each[seat].most for each in ended))
-            for seat in self.seats
-        ]
+        latest = self.latest()
+        return _added(self._banked, latest.ranges) if latest and latest.over else self._banked
 
     def leaders(self) -> list[int]:
         """Everybody who may have the highest total."""
@@ -116,3 +135,7 @@ class Match(ABC):
     def verify_playing(self) -> None:
         if self.winners():
             raise Refusal("The match is over. Start a new one, or undo its last play.")
+
+
+def _added(totals: Sequence[Span], scores: Sequence[Span]) -> list[Span]:
+    return [Span(a.least + b.least, a.most + b.most) for a, b in zip(totals, scores, strict=True)]

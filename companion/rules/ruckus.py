@@ -45,21 +45,7 @@ def judge_set(count: Span, odd: bool, new_pile: bool) -> Foul | None:
     return Foul.SHORT_SET if new_pile and count.most < SMALLEST_SET else None
 
 
-class Ruckus(Match):
-    def __init__(self, setup: RuckusSetup) -> None:
-        super().__init__(setup)
-        self.setup = setup
-        self.names = setup.names
-        self.round: Round | None = None
-
-    @property
-    def round_number(self) -> int:
-        return len(self.earlier) + bool(self.round)
-
-    @property
-    def next_dealer(self) -> int:
-        return self.setup.left_of(self.round.dealer) if self.round else self.setup.dealer
-
+class Ruckus(Match[RuckusSetup, Round]):
     def latest(self) -> Result | None:
         return self.round.result() if self.round else None
 
@@ -87,6 +73,8 @@ class Ruckus(Match):
             return self._totals(play, t)
         if not self.round or self.round.entered:
             raise Refusal("No cards are in play: deal first.")
+        if self.round.tally.full:
+            raise Refusal("Too much of this round is uncounted to follow: enter its totals.")
         match play:
             case plays.Set() | plays.Build() | plays.Steal():
                 return self._lay(self.round, play, step.id)
@@ -101,7 +89,7 @@ class Ruckus(Match):
 
     def _open_round(self, dealer: int, t: float) -> Round:
         if self.round:
-            self.earlier.append(self.round.result())
+            self.close_round(self.round.result())
         self.round = Round(self.setup, dealer, t)
         return self.round
 

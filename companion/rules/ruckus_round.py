@@ -132,7 +132,7 @@ class Round:
         scores = [self._score(player) for player in self.setup.seats]
         ranges = tuple(_not_negative(self.tally.span(score)) for score in scores)
         case = self.tally.likeliest()
-        likeliest = tuple(max(0, score.of(case)) for score in scores)
+        likeliest = tuple(max(0, *score.of_each([case])) for score in scores)
         sure = all(span.sure for span in ranges) and not self.doubtful
         if not self.over:
             return Result(False, likeliest, ranges, sure)

@@ -15,21 +15,10 @@ from companion.rules.rumble_round import BEGINNER_CARDS, Round, ending, scoreles
 from companion.rules.setup import RumbleSetup
 
 
-class Rumble(Match):
+class Rumble(Match[RumbleSetup, Round]):
     def __init__(self, setup: RumbleSetup) -> None:
         super().__init__(setup)
-        self.setup = setup
-        self.names = setup.names
         self.board = setup.board
-        self.round: Round | None = None
-
-    @property
-    def round_number(self) -> int:
-        return len(self.earlier) + bool(self.round)
-
-    @property
-    def next_dealer(self) -> int:
-        return self.setup.left_of(self.round.dealer) if self.round else self.setup.dealer
 
     @property
     def running(self) -> Round | None:
@@ -78,7 +67,7 @@ class Rumble(Match):
     def _open_round(self, dealer: int, cards: dict[Space, str]) -> Round:
         if self.round:
             unfinished = scoreless(self.setup, True, "This game was not finished.")
-            self.earlier.append(self.round.result or unfinished)
+            self.close_round(self.round.result or unfinished)
         self.round = Round(self.setup, dealer, cards)
         return self.round
 

@@ -120,7 +120,7 @@ def decode(data: bytes) -> str:
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that say something, with their numbers. Lines that start with # are comments."""
-    for number, line in enumerate(re.split(r"\r*\n|\r", text), 1):
+    for number, line in enumerate(re.split(r"\r{0,2}\n|\r", text), 1):
         line = line.strip("\ufeff\u200b\x1a").strip()
         if line and not line.startswith("#"):
             yield number, line
@@ -129,6 +129,8 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 def read_heading(line: str, noun: str, version: int) -> None:
     """Check a file's first line, such as `Railbird record 1`."""
     found = re.fullmatch(rf"railbird-{noun}-(\d{{1,9}})", plain(line))
+    if not line:
+        raise Refusal(f"The {noun} is empty.")
     if not found:
         raise Refusal(f'A {noun} starts with "Railbird {noun} {version}", not {quoted(line)}.')
     if int(found[1]) > version:

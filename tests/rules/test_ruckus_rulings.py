@@ -249,6 +249,15 @@ def test_the_table_is_right_about_a_pile_that_is_new_moved_or_gone():
     assert (table.piles(ANN), table.piles(BO)) == ({}, {FISH: "3", ROBOT: "5"})
 
 
+def test_a_round_of_nothing_but_guesses_is_told_to_enter_its_totals():
+    table = RuckusTable()
+    with pytest.raises(Refusal, match="enter its totals"):
+        for _ in range(300):
+            table.play("hand", ANN, size=[0, 200])
+    table.play("totals", ANN, piles=[1, 1], left=[0, 1])
+    assert table.result.sure
+
+
 def test_more_unknowns_than_can_be_counted_give_a_wide_range_and_not_a_hang():
     table = RuckusTable(4)
     for at, design in enumerate(table.setup.designs * 2):

@@ -111,6 +111,13 @@ def test_opening_the_record_shows_everything_and_is_never_forgotten(screen, rout
     assert named_in(everything(screen, routes), held) == set()
 
 
+def test_ending_the_game_and_undoing_that_is_no_way_to_peek_unnoticed(screen):
+    play_seven_turns(screen)
+    assert not screen.play("draw")["concealed"]
+    state = screen.send(action="undo").json
+    assert (state["concealed"], state["opened"]) == (True, True)
+
+
 def test_after_a_knock_each_hand_shows_only_once_it_is_down(screen):
     play_seven_turns(screen)
     assert screen.play("knock", player=1)["table"]["hands"] == [None, None]
