@@ -71,7 +71,9 @@ function openEvent(state, event) {
 }
 
 export function flagCards(state) {
-  const waiting = state.events.filter((event) => event.answers.length).reverse();
+  // A foul that nobody ruled on stands once its round is past; a question stays until answered.
+  const current = (event) => event.question || event.round === state.rounds.length;
+  const waiting = state.events.filter((event) => event.answers.length && current(event)).reverse();
   const card = (event) =>
     el(
       `article.flag.${event.foul ? "foul" : ""}`,
