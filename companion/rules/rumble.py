@@ -27,6 +27,11 @@ class Rumble(Match[RumbleSetup, Round]):
     def latest(self) -> Result | None:
         return (self.round.result or scoreless(self.setup, over=False)) if self.round else None
 
+    def note_doubt(self) -> None:
+        """Only a question that follows the hands can be about the score."""
+        if self.round and self.round.result:
+            self.round.result = replace(self.round.result, sure=False)
+
     def landings(self, now: Round, player: int, roll: int) -> frozenset[Space]:
         return self.board.landings(self.setup.players[player].marker, now.markers[player], roll)
 

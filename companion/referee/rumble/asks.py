@@ -1,0 +1,61 @@
+"""Says who gave a card to whom, when one has been seen to change hands."""
+
+from collections.abc import Iterator
+
+from companion.referee.rumble.handovers import Handover
+from companion.referee.rumble.record import DOUBTFUL, SURE, Record
+from companion.referee.rumble.senses import Senses
+from companion.referee.rumble.turns import Turns
+from companion.rules.entries import Entry
+from companion.rules.plays import Pass
+
+SAME_CARD_S = 1.5  # a card seen again so soon after a pass is that pass
+LATELY_S = 3.0
+
+
+def enter_pass(handover: Handover, senses: Senses, record: Record, turns: Turns) -> Iterator[Entry]:
+    t, reader = handover.t, turns.reader
+    if any(abs(t - event.entry.t) < SAME_CARD_S for event in record.events("pass")):
+        return
+    seats = [senses.sitting_at(edge) for edge in handover.edges]
+    now = record.round
+    if not now.askable() and len(seats) == 2 and not reader.at_home(now.turn, t - LATELY_S / 2):
+        # The ask itself shows where a marker that cannot be seen has landed.
+        others = [p for seat in seats if now.turn not in seat for p in seat]
+        spaces = [at for player in others if (at := now.markers[player])]
+        throws = reader.throws(t - LATELY_S / 2)
+        moved = len(others) < sum(map(len, seats)) and spaces
+        if moved and (
+            missed := reader.unseen_move(now.turn, throws[-1] if throws else None, t, spaces)
+        ):
+            yield from turns.add(missed)
+    if found := _asked(handover, seats, record) or _unasked(handover, seats, record, turns):
+        place = senses.view.table.fractions(handover.places[len(handover.places) // 2])
+        yield from record.write(handover, max(t, reader.last_play() + 0.02), *found, place)
+
+
+def _asked(handover: Handover, seats: list[list[int]], record: Record) -> tuple[Pass, float] | None:
+    """The card that the last mover was entitled to ask for."""
+    now = record.round
+    givers = [player for player in now.askable() if now.hands[player]]
+    if now.mover is None or not givers or handover.t < record.events("move")[-1].entry.t:
+        return None
+    strangers = [seat for seat in seats if seat and {now.mover, *givers}.isdisjoint(seat)]
+    seen = [giver for giver in givers if any(giver in seat for seat in seats)]
+    if strangers and (handover.plain or not seen):
+        return None
+    return Pass(now.mover, (seen or givers)[0]), SURE if len(seen or givers) == 1 else DOUBTFUL
+
+
+def _unasked(
+    handover: Handover, seats: list[list[int]], record: Record, turns: Turns
+) -> tuple[Pass, float] | None:
+    if not handover.plain or any(len(seat) != 1 for seat in seats):
+        return None
+    (giver,), (taker,) = seats
+    now = record.round
+    if giver == taker or not now.hands[giver]:
+        return None
+    placed = all(turns.reader.at_home(player, handover.t - LATELY_S) for player in (giver, taker))
+    apart = now.markers[giver] != now.markers[taker]
+    return Pass(taker, giver), SURE if placed and apart else DOUBTFUL

@@ -1,0 +1,89 @@
+"""The throws of the die. One that lies in a new place is a new throw, whatever it shows."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+
+from companion.referee.rumble.grid import Grid
+from companion.referee.rumble.view import Sight, View
+from companion.rules.board import ROLLS
+from vision.observation import Point, Thing
+
+SAME_PLACE = 0.12  # card lengths, or cells if the board and the die were bumped together
+PICKED_UP_S = 0.7  # gone from plain sight for so long, a die that comes back was thrown again
+CERTAIN, LIKELY, POSSIBLE = 0.9, 0.75, 0.12
+WITNESSES = 2  # readings that must agree before a throw is held against anybody
+MEMORY_S = 120.0
+
+
+@dataclass(eq=False)
+class Throw:
+    first: float
+    last: float
+    place: Point
+    cell: Point
+    readings: list[Thing] = field(default_factory=list)
+    missed_s: float = 0.0
+    used: bool = False
+
+    @property
+    def chances(self) -> dict[int, float]:
+        totals = {n: sum(each.names.get(str(n), 0.0) for each in self.readings) for n in ROLLS}
+        return {value: total / len(self.readings) for value, total in totals.items()}
+
+    @property
+    def value(self) -> int:
+        return Counter(self.chances).most_common(1)[0][0]
+
+    @property
+    def confidence(self) -> float:
+        return self.chances[self.value]
+
+    def overlaps(self, other: "Throw") -> bool:
+        return other.first <= self.last and self.first <= other.last
+
+
+class Dice:
+    def __init__(self) -> None:
+        self.throws: list[Throw] = []
+
+    def see(self, view: View, grid: Grid) -> None:
+        for die in view.dice:
+            throw = self._same(die, grid)
+            if not throw:
+                throw = Throw(view.time, view.time, die.place, grid.cell(die.place))
+                self.throws = [each for each in self.throws if each.last > view.time - MEMORY_S]
+                self.throws.append(throw)
+            throw.last, throw.missed_s = view.time, 0.0
+            if die.thing not in throw.readings:
+                throw.readings.append(die.thing)
+                throw.place, throw.cell = die.place, grid.cell(die.place)
+        for throw in self.throws:
+            if throw.last < view.time and throw.missed_s < PICKED_UP_S and view.clear(throw.place):
+                throw.missed_s += view.step
+
+    def _same(self, die: Sight, grid: Grid) -> Throw | None:
+        for throw in reversed(self.throws):
+            if die.thing in throw.readings:
+                return throw
+        cell = grid.cell(die.place)
+        for throw in reversed(self.throws):
+            gap = min(math.dist(throw.place, die.place), math.dist(throw.cell, cell))
+            unchanged = die.name == str(throw.value) and gap < SAME_PLACE / 2
+            if gap < SAME_PLACE and (throw.missed_s < PICKED_UP_S or unchanged):
+                return throw
+        return None
+
+    def fresh(self, since: float, until: float) -> list[Throw]:
+        """The throws in a time that no move has used."""
+        return [each for each in self.throws if not each.used and since < each.first <= until]
+
+    def certain(self, throw: Throw) -> bool:
+        """Read plainly and more than once, with no second die in sight to make it a phantom."""
+        rivals = (each for each in self.throws if each is not throw and each.overlaps(throw))
+        alone = all(each.confidence < LIKELY for each in rivals)
+        return alone and len(throw.readings) >= WITNESSES and throw.confidence >= CERTAIN
+
+    def idle(self, t: float) -> bool:
+        """Whether the die of an earlier move still lay there at a time."""
+        return any(throw.used and throw.first < t <= throw.last for throw in self.throws)

@@ -1,0 +1,88 @@
+"""Tells a card passed face down from a fan that is only held into view."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from companion.referee.ruckus.seats import CLOCKWISE
+from companion.referee.rumble.view import View
+from vision.observation import Edge, Point
+
+HOLDING = 1.7  # card lengths from the middle of a hand to that of a card in its fingers
+LEAP, LOST_S = 2.2, 0.7  # the most that a card travels between sightings, and the longest gap
+ONE_FAN = 0.7
+OUT_IN_THE_OPEN, WELL_IN = 1.0, 1.5  # card lengths from the picture's edge
+TRAVELLED, LONGEST_S = 0.5, 6.0
+
+
+@dataclass(eq=False)
+class Handover:
+    """A face-down card in view, and the hands that came near it."""
+
+    times: list[float] = field(default_factory=list)
+    places: list[Point] = field(default_factory=list)
+    hands: dict[Edge, list[float]] = field(default_factory=dict)
+    depth: float = 0.0
+    meetings: list[float] = field(default_factory=list)
+
+    @property
+    def t(self) -> float:
+        return fmean(self.meetings or self.times)
+
+    @property
+    def travelled(self) -> bool:
+        return any(math.dist(self.places[0], place) > TRAVELLED for place in self.places)
+
+    @property
+    def edges(self) -> list[Edge]:
+        """Those of the two hands that had most to do with it, the giver's first."""
+        most = Counter({edge: len(times) for edge, times in self.hands.items()}).most_common(2)
+        return sorted((edge for edge, _ in most), key=lambda edge: fmean(self.hands[edge]))
+
+    @property
+    def likely(self) -> bool:
+        """Enough, when an ask is due."""
+        if self.times[-1] - self.times[0] > LONGEST_S and not self.travelled:
+            return False
+        if self.depth > WELL_IN:
+            return bool(self.hands) or self.travelled
+        return len(self.hands) > 1 and (self.depth > OUT_IN_THE_OPEN or self.travelled)
+
+    @property
+    def plain(self) -> bool:
+        """Enough, when none is."""
+        held = len(self.hands) == 2 and all(len(times) > 1 for times in self.hands.values())
+        return held and bool(self.meetings) and self.travelled and self.depth > OUT_IN_THE_OPEN
+
+
+class Handovers:
+    def __init__(self) -> None:
+        self.done: list[Handover] = []  # for whoever accounts for them to take away
+        self._open: list[Handover] = []
+
+    def see(self, view: View) -> None:
+        t = view.time
+        for back in view.backs:
+            gaps = {each: math.dist(each.places[-1], back.place) for each in self._open}
+            near = [h for h, gap in gaps.items() if gap < (LEAP if h.times[-1] < t else ONE_FAN)]
+            if not near:
+                self._open.append(Handover())
+            handover = min(near, key=gaps.__getitem__, default=self._open[-1])
+            if t not in handover.times[-1:]:
+                handover.times.append(t)
+                handover.places.append(back.place)
+                depth = min(view.table.depth(edge, back.place) for edge in CLOCKWISE)
+                handover.depth = max(handover.depth, depth)
+        for handover in self._open:
+            edges = {
+                arm.edge
+                for arm in view.seen.arms
+                if math.dist(view.place(arm.hand), handover.places[-1]) < HOLDING
+                and t - handover.times[-1] < LOST_S / 2
+            }
+            for edge in sorted(edges):
+                handover.hands.setdefault(edge, []).append(t)
+            handover.meetings += [t] * (len(edges) > 1)
+        self.done += [h for h in self._open if t - h.times[-1] > LOST_S and h.likely]
+        self._open = [h for h in self._open if t - h.times[-1] <= LOST_S]
