@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from companion.keeper import Scorekeeper
@@ -40,7 +41,11 @@ class Camera:
         self._wanted_at = -WANTED_S
         self._eye_lock = threading.Lock()
         self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._watch, name="camera", daemon=True)
+        # Apart, so that a close look for the match-up page never holds the referee up.
+        self._threads = [
+            threading.Thread(target=self._keep_on, args=(job,), name=job.__name__, daemon=True)
+            for job in (self._look_out, self._referee)
+        ]
         if model or runner != RUNNERS[0]:
             self.eye()  # so that a wrong one is refused now, not at the first picture
         if source.lower() != NO_SOURCE:
@@ -50,14 +55,15 @@ class Camera:
     def start(self) -> None:
         if self._feed:
             self._feed.start()
-            self._thread.start()
+            for thread in self._threads:
+                thread.start()
 
     def close(self) -> None:
         self._stop.set()
         if self._feed:
             self._feed.close()
-        if self._thread.is_alive():
-            self._thread.join()
+        for thread in filter(threading.Thread.is_alive, self._threads):
+            thread.join()
 
     @property
     def trouble(self) -> str | None:
@@ -80,27 +86,30 @@ class Camera:
             self._eye = self._eye or open_eye(self._runner, self._model)
             return self._eye
 
-    def _watch(self) -> None:
-        while not self._stop.is_set():
+    def _keep_on(self, job: Callable[[Feed], None]) -> None:
+        while self._feed and not self._stop.is_set():
             try:
-                self._follow()
+                job(self._feed)
             except Exception as error:  # the dashboard must outlive any fault in seeing
                 if not isinstance(error, Refusal):
                     logging.getLogger(__name__).exception("Reading the camera failed.")
                 self._fault = f"The picture could not be read, and is being tried again: {error}"
                 self._stop.wait(RECOVERY_S)
+                self._fault = None
 
-    def _follow(self) -> None:
-        assert self._feed
+    def _referee(self, feed: Feed) -> None:
+        self.refereeing.start_afresh()
+        while not self._stop.wait(GLANCE_S if self.refereeing.hindrance else POLL_S):
+            finished, frame = feed.finished, feed.newest
+            if frame:
+                self.refereeing.see(self.eye, frame, finished)
+
+    def _look_out(self, feed: Feed) -> None:
         lookout: Lookout | None = None
-        while not self._stop.wait(POLL_S if self.refereeing.active else GLANCE_S):
-            finished, frame, seen = self._feed.finished, self._feed.newest, None
-            if self.refereeing.active:
-                seen, lookout = frame and self.refereeing.see(self.eye, frame, finished), None
-            elif time.monotonic() - self._wanted_at > WANTED_S:
+        while not self._stop.wait(GLANCE_S):
+            finished, frame = feed.finished, feed.newest
+            if time.monotonic() - self._wanted_at > WANTED_S:
                 self._seen = lookout = None  # it would be stale
             elif frame:
                 lookout = lookout or Lookout(self.eye())
-                seen = lookout.see(frame, last=finished)
-            if seen:
-                self._seen, self._fault = seen, None
+                self._seen = lookout.see(frame, last=finished) or self._seen

@@ -1,40 +1,22 @@
-"""Puts the camera's Ruckus referee to work on the game that is on the table."""
+"""Puts the camera's referee to work on the game that is on the table."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from typing import cast
 
+from companion.following import Following
 from companion.keeper import Scorekeeper
 from companion.referee.ruckus import RuckusReferee
-from companion.rules.entries import Entry
-from companion.rules.game import Game
-from companion.rules.setup import RuckusSetup
+from companion.rules.setup import RuckusSetup, Setup
 from companion.store.placing import Placing, load_placing, save_placing
-from companion.teaching import recognising
-from vision.designs import Deck
 from vision.eye import Eye
-from vision.observation import Edge, Observation
-from vision.pile_memory import PileMemory
+from vision.observation import Observation
 from vision.video import Frame
-from vision.watch import Watch
 
+NO_GAME = "No game is being played."
 NO_DECK = "Teach Railbird your Ruckus deck, once, and the camera will keep the score."
 OTHER_DECK = "This game was started with other designs: start a new one to use the taught deck."
 SWITCHED_OFF = "The camera is not refereeing."
-
-
-class Following:
-    """One game's watch and referee. `watch` and the live table both run this."""
-
-    def __init__(self, eye: Eye, deck: Deck, seats: Sequence[str] | None) -> None:
-        self.watch = Watch(eye, PileMemory(eye, deck))
-        self.referee = RuckusReferee(cast(Sequence[Edge] | None, seats))
-        self.zero = 0.0  # the game's time when the source's clock stood at 0
-
-    def entries(self, seen: Observation, game: Game) -> Iterator[Entry]:
-        yield from self.referee.judge(replace(seen, time=seen.time + self.zero), game)
-        self.watch.look_again(self.referee.look_again)
 
 
 class Refereeing:
@@ -45,6 +27,8 @@ class Refereeing:
         self._lock = threading.Lock()
         self.placing = load_placing(keeper.home)
         self.taught = self.placing.taught(keeper.home)
+        self.knock: tuple[float, int] | None = None  # for a recording that is played as if live
+        self.seen: Observation | None = None
         self._following: tuple[int, Following] | None = None
         self._ended = False
 
@@ -55,52 +39,58 @@ class Refereeing:
             self.placing, self.taught = placing, placing.taught(self._keeper.home)
             self._following = None
 
-    def _ruckus(self) -> tuple[int, RuckusSetup] | None:
-        number, setup = self._keeper.on_table or (0, None)
-        return (number, setup) if isinstance(setup, RuckusSetup) else None
+    def start_afresh(self) -> None:
+        """The referee picks the game up again from the log and the table."""
+        with self._lock:
+            self._following = None
 
     @property
     def hindrance(self) -> str | None:
-        """Why a game of Ruckus is not being refereed."""
-        if not self.taught:
-            return NO_DECK
+        """Why the game is not being refereed."""
+        if not (game := self._keeper.on_table):
+            return NO_GAME
         if not self.placing.refereeing:
             return SWITCHED_OFF
-        game = self._ruckus()
-        return OTHER_DECK if game and not set(self.taught.designs) <= set(game[1].designs) else None
+        if not isinstance(setup := game[1], RuckusSetup):
+            return None
+        if not self.taught:
+            return NO_DECK
+        return None if set(self.taught.designs) <= set(setup.designs) else OTHER_DECK
 
     @property
-    def active(self) -> bool:
-        return self._ruckus() is not None and not self.hindrance
+    def following(self) -> Following | None:
+        following, game = self._following, self._keeper.on_table
+        current = following and game and following[0] == game[0] and not self.hindrance
+        return following[1] if following and current else None
 
-    @property
-    def referee(self) -> RuckusReferee | None:
-        following = self._following
-        return following[1].referee if following and self.active else None
-
-    def see(self, eye: Callable[[], Eye], frame: Frame, last: bool) -> Observation | None:
+    def see(self, eye: Callable[[], Eye], frame: Frame, last: bool) -> None:
         """Referee a frame, if one is due. `last` says that a recording has ended."""
         with self._lock:
-            if not (game := self._ruckus()) or not self.taught:
-                return None
+            if self.hindrance or not (game := self._keeper.on_table):
+                self._following = None
+                return
             number, setup = game
-            if not self._following or self._following[0] != number:
-                seats = self.placing.seats
-                fitting = seats if seats and len(seats) == len(setup.players) else None
-                self._following = number, Following(eye(), recognising(self.taught), fitting)
-                self._following[1].zero, self._ended = self._keeper.now() - frame.time, False
-            following, seen = self._following[1], None
+            following = self.following or self._begin(eye(), number, setup, frame)
             if following.watch.due(frame.time):
-                now = seen = following.watch.see(frame)
-                self._keeper.enter(lambda game, _: following.entries(now, game), number)
-                self._keep_seats(following.referee.seats)
+                seen = self.seen = following.watch.see(frame)
+                self._keeper.enter(lambda game, _: following.entries(seen, game), number)
+                self._keep_seats(following)
             if last and not self._ended:
                 self._ended = True
                 self._keeper.enter(lambda game, _: following.referee.finish(game), number)
-            return seen
 
-    def _keep_seats(self, found: Sequence[str] | None) -> None:
+    def _begin(self, eye: Eye, number: int, setup: Setup, frame: Frame) -> Following:
+        placing, deck = self.placing, self.taught if isinstance(setup, RuckusSetup) else None
+        if len(placing.seats or ()) != len(setup.players):
+            placing = replace(placing, seats=None)
+        following = Following(eye, deck, placing, self.knock)
+        following.zero = self._keeper.now() - frame.time
+        self._following, self._ended, self.knock = (number, following), False, None
+        return following
+
+    def _keep_seats(self, following: Following) -> None:
         """Seats found from a deal must outlast a restart in the middle of the round."""
+        found = following.referee.seats if isinstance(following.referee, RuckusReferee) else None
         if found and tuple(found) != self.placing.seats:
             self.placing = replace(self.placing, seats=tuple(found))
             save_placing(self._keeper.home, self.placing)

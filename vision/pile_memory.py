@@ -52,9 +52,9 @@ class PileMemory:
     def card_lengths(self, picture: Array) -> list[float]:
         cropper = Cropper(picture)
         return [
-            found.box.length
+            Box.fit(match.corners).length if match else found.box.length
             for found in self._eye.whole_cards(picture)[:SAMPLES]
-            if self._deck.match(cropper, found.box)
+            if (match := self._deck.match(cropper, found.box))
             or (found.score > taught.STRANGER_SCORE and taught.is_back(self._deck, cropper, found))
         ]
 

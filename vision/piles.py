@@ -24,6 +24,7 @@ OWN_TURNS, OTHER_TURNS = (0, -5, 5, -11, 11, -19, 19), (0, -8, 8)  # degrees
 # Colour differences, as shares of the top card's contrast.
 LOOSE, TIGHT = 1.05, 0.75
 SAME_DESIGN, OTHER_DESIGN = 0.3, 0.42  # the least merit of a fit, from 0 to 1
+SAME_ODDS, SHARPNESS, NOISE = 3, 4, 0.03  # for weighing the designs that a strip could be of
 STRANGE = 0.12  # of a card: this much beside a pile that is not table calls for other designs
 
 
@@ -226,6 +227,22 @@ class _Pile:
                     break
         return best
 
+    def names(self, fit: _Fit) -> dict[str, float]:
+        """Designs can share a background, and then a strip may be of either."""
+        free = self._under(self.free.astype(np.float32), fit.place) > 0.9
+        seen, misfits = self._under(self.seen, fit.place)[free], {}
+        for name in self.deck.faces.keys() - {BACK}:
+            ways = (self.design(name)[1:-1, 1:-1][::way, ::way][free] for way in (1, -1))
+            misfits[name] = min(_misfit(seen, design) for design in ways) / self.contrast
+        least = min(misfits.values()) + NOISE
+        odds = {name: (least / (misfit + NOISE)) ** SHARPNESS for name, misfit in misfits.items()}
+        odds[fit.name] *= SAME_ODDS
+        real = float(np.interp(fit.merit, [SAME_DESIGN, 0.65], [0.8, 1])) / sum(odds.values())
+        ranked = sorted(odds, key=lambda name: (-odds[name], name))
+        return {
+            name: round(odds[name] * real, 3) for name in ranked[:3] if odds[name] * real > 0.02
+        }
+
     def next_card(self, names: list[str], turns: tuple[int, ...], least: float) -> _Fit | None:
         fits = [
             self.settle(name, place)
@@ -238,6 +255,12 @@ class _Pile:
             key=lambda fit: fit.gain * fit.merit,
             default=None,
         )
+
+
+def _misfit(seen: Array, design: Array) -> float:
+    """Each lesson had its own share of the lamp, so brightness is allowed for."""
+    gain = np.clip(np.vdot(seen, design) / (np.vdot(design, design) + 1), 0.75, 1.3)
+    return float(np.square(seen - gain * design).sum()) / max(1, len(seen))
 
 
 def _spectrum(plane: Array, shape: tuple[int, int]) -> Array:
@@ -260,9 +283,7 @@ def peel(deck: Deck, cropper: Cropper, top: Match, others: list[Array]) -> list[
             )
         if not fit:
             break
-        name, chance = fit.name, float(np.interp(fit.merit, [SAME_DESIGN, 0.65], [0.65, 0.98]))
-        corners = fit.place.corners, pile.take(fit.place)
-        layers.append(
-            Layer({name: round(chance, 3)}, *(project(pile.to_picture, c) for c in corners))
-        )
+        names = pile.names(fit)
+        name, corners = next(iter(names)), (fit.place.corners, pile.take(fit.place))
+        layers.append(Layer(names, *(project(pile.to_picture, c) for c in corners)))
     return layers

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from companion.cli.options import detector_options, json_option
+from companion.cli.options import detector_options, json_option, read_sizes
 from companion.referee.seating import face_up
 from companion.rules.cards import UNKNOWN, parse_cards, spoken
-from companion.rules.errors import Refusal, quoted
+from companion.rules.errors import Refusal
 from companion.rules.matchup import Matchup, Scoring, score_matchup
 from companion.rules.setup import MOST_PENALTY
 from companion.rules.words import counted
@@ -62,17 +62,10 @@ def matchup(
     """
     if len(hands) < 2:
         raise Refusal("A match-up needs at least two hands, each in its own quotes or photo.")
-    sizes, eye = _sizes(size), cache(lambda: open_eye(runner, model))
+    sizes, eye = read_sizes(size), cache(lambda: open_eye(runner, model))
     scoring = Scoring(ace_high, wild_points, best_cards_only, tie_undercuts)
     result = score_matchup([_cards(hand, eye) for hand in hands], 0, sizes, scoring=scoring)
     click.echo(json.dumps(asdict(result)) if as_json else _in_words(result))
-
-
-def _sizes(text: str) -> int | list[int]:
-    words = text.replace(",", " ").split()
-    if not words or not all(re.fullmatch("[0-9]{1,3}", word) for word in words):
-        raise Refusal(f"--size is 7, 10, or a list such as 7,10, not {quoted(text)}.")
-    return int(words[0]) if len(words) == 1 else list(map(int, words))
 
 
 def _cards(hand: str, eye: Callable[[], "Eye"]) -> list[str]:

@@ -3,18 +3,19 @@
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from uuid import uuid4
 
 import click
 import segno
 
-from companion.cli.options import GameOptions, detector_options, game_options
+from companion.cli.game_options import GameOptions, game_options
+from companion.cli.options import detector_options
 from companion.keeper import Scorekeeper
 from companion.rules.setup import write_setup
 from companion.sight import RUNNERS, seeing
 from companion.store.home import home
-from companion.store.placing import Placing
 from companion.taps import Tap
 from companion.web.guard import household_key
 from companion.web.server import (
@@ -67,7 +68,7 @@ def run_dashboard(
     runner: str = RUNNERS[0],
     model: Path | None = None,
 ) -> None:
-    wanted = None if options == GameOptions() else options.ruckus(folder)
+    wanted = None if options == GameOptions() else options.table(folder)
     with seeing():
         from companion.camera import Camera
         from companion.web.app import create_app
@@ -80,10 +81,13 @@ def run_dashboard(
         stack.callback(server.stop)
         stack.callback(keeper.feed.close)  # first, since each open stream holds a thread
         if wanted:  # only now, so that a wrong source or port leaves the game on the table alone
-            taught, setup = wanted
-            camera.refereeing.place(Placing(taught.name, options.seats))
+            placing = replace(camera.refereeing.placing, refereeing=True)
+            if wanted.deck:
+                placing = replace(placing, deck=wanted.deck.name, seats=wanted.seats)
+            camera.refereeing.place(placing)
+            camera.refereeing.knock = wanted.knock
             number = keeper.on_table[0] if keeper.on_table else None
-            keeper.start(Tap(uuid4().hex, number, 0, {"setup": write_setup(setup)}))
+            keeper.start(Tap(uuid4().hex, number, 0, {"setup": write_setup(wanted.setup)}))
         camera.start()
         _announce(host, int(server.bind_addr[1]), hosts, key)
         if camera.trouble:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import click
 
-from companion.cli.options import GameOptions, detector_options, game_options, json_option
+from companion.cli.game_options import GameOptions, game_options
+from companion.cli.options import detector_options, json_option
 from companion.rules.errors import Refusal
 from companion.rules.game import Game
 from companion.sight import open_eye, seeing
 from companion.store.home import home
+from companion.store.placing import Placing
 
 
 @click.command()
@@ -21,18 +23,19 @@ from companion.store.home import home
 def watch(
     video: Path, options: GameOptions, as_json: bool, runner: str, model: Path | None
 ) -> None:
-    """Referee a recording of Ruckus, as fast as it can be read. Nothing goes into the history."""
+    """Referee a recording, as fast as it can be read. Nothing goes into the history."""
     if not video.is_file():
         raise Refusal(f"There is no file called {video}.")
-    taught, setup = options.ruckus(home())
+    table = options.table(home())
     eye = open_eye(runner, model)
+    from companion.following import Following
     from companion.referee.report import ruckus_report
-    from companion.refereeing import Following
-    from companion.teaching import recognising
+    from companion.referee.rumble import rumble_report
     from vision.video import duration, video_frames
     from vision.watch import STEP_S
 
-    game, following = Game(setup), Following(eye, recognising(taught), options.seats)
+    game = Game(table.setup)
+    following = Following(eye, table.deck, Placing(seats=table.seats), table.knock)
     with seeing():
         seconds, hidden = round(duration(str(video))), not sys.stderr.isatty()
         with click.progressbar(
@@ -44,7 +47,8 @@ def watch(
                 bar.update(int(frame.time) - bar.pos)
     for entry in following.referee.finish(game):
         game.add(entry)
-    click.echo(json.dumps(ruckus_report(game)) if as_json else _in_words(game))
+    report = ruckus_report if table.deck else rumble_report
+    click.echo(json.dumps(report(game)) if as_json else _in_words(game))
 
 
 def _in_words(game: Game) -> str:
@@ -61,4 +65,4 @@ def _in_words(game: Game) -> str:
             f"{name}: {span}" for name, span in zip(game.setup.names, result.ranges, strict=True)
         )
         lines += [f"  {line}" for line in result.working or scores]
-    return "\n".join(lines) or "No deal and no plays were seen: is this the right deck?"
+    return "\n".join(lines) or "No deal and no plays were seen: are the game and the deck right?"

@@ -1,11 +1,12 @@
 """The boards to choose from: those that ship, and any in the data folder's `boards`."""
 
+from itertools import count
 from pathlib import Path
 
-from companion.rules.board import Board, parse_board
+from companion.rules.board import BOARD_FORMAT, Board, parse_board
 from companion.rules.errors import Refusal
 from companion.rules.values import plain, read_choice
-from companion.store.home import read_text_file
+from companion.store.home import read_text_file, write_whole
 
 SHIPPED = Path(__file__).with_name("board_files")
 
@@ -14,6 +15,7 @@ class Boards:
     """A board file with a mistake is left out, and `problems` says why."""
 
     def __init__(self, home: Path) -> None:
+        self._home = home
         self.all: list[Board] = []
         self.problems: list[str] = []
         for path in (*sorted(SHIPPED.glob("*.txt")), *sorted(home.glob("boards/[!.]*"))):
@@ -26,6 +28,19 @@ class Boards:
         if any(plain(board.name) == plain(other.name) for other in self.all):
             raise Refusal(f"Another board is already called {board.name}: change its name line.")
         self.all.append(board)
+
+    def save(self, board: Board) -> None:
+        """Keep a new board as a file of the user's own."""
+        if any(plain(board.name) == plain(other.name) for other in self.all):
+            raise Refusal(f"Another board is already called {board.name}: choose another name.")
+        lines = [
+            f"Railbird board {BOARD_FORMAT}",
+            f"name: {board.name}",
+            "",
+            *map(" ".join, board.picture),
+        ]
+        paths = (self._home / "boards" / f"board-{number}.txt" for number in count(1))
+        write_whole(next(path for path in paths if not path.exists()), "\n".join(lines) + "\n")
 
     def named(self, name: str | None) -> Board:
         """With no name, the default board."""

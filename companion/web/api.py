@@ -8,6 +8,7 @@ from flask import Blueprint, Response, abort, request
 from companion.keeper import Scorekeeper
 from companion.rules.board import MARKERS, ROLLS, read_space
 from companion.rules.cards import parse_cards
+from companion.rules.setup import read_board
 from companion.rules.values import read_choice
 from companion.store.boards import Boards
 from companion.taps import Tap
@@ -79,6 +80,12 @@ def api_routes(keeper: Scorekeeper) -> Blueprint:
     def boards() -> Json:
         found = Boards(keeper.home)
         return {"boards": [board_view(board) for board in found.all], "problems": found.problems}
+
+    @api.post("/boards")
+    def describe_board() -> Json:
+        board = read_board(json_body())
+        Boards(keeper.home).save(board)
+        return board_view(board)
 
     @api.get("/landings")
     def landings() -> Json:

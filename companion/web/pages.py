@@ -9,6 +9,7 @@ from flask import Blueprint, render_template, request
 from companion.history import player_records
 from companion.keeper import Scorekeeper
 from companion.rules.words import counted, listed
+from companion.store.boards import Boards
 from companion.web.api import GAME
 from companion.web.server import join_url
 
@@ -52,6 +53,10 @@ def page_routes(keeper: Scorekeeper, key: str, hosts: Sequence[str]) -> Blueprin
     @pages.get("/learn")
     def learn() -> str:
         return render_template("learn.html")
+
+    @pages.get("/board")
+    def board() -> str:
+        return render_template("board.html", rows=Boards(keeper.home).named(None).picture)
 
     @pages.get("/join")
     def join() -> str:

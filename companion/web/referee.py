@@ -1,7 +1,8 @@
-"""The routes for refereeing Ruckus by camera: its status, the seats, and teaching a deck."""
+"""The routes for refereeing by camera: its status and settings, and teaching a deck."""
 
 import base64
 import io
+import json
 import zlib
 from dataclasses import asdict, replace
 
@@ -11,6 +12,7 @@ from companion import teaching
 from companion.camera import Camera
 from companion.keeper import Scorekeeper
 from companion.referee.advice import advice
+from companion.referee.ruckus import RuckusReferee
 from companion.rules.errors import Refusal
 from companion.rules.ruckus import design_title
 from companion.rules.setup import MOST_DESIGNS, RULEBOOK_DESIGNS
@@ -69,25 +71,28 @@ def referee_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
 
     @routes.get("/api/referee")
     def status() -> Json:
-        referee, taught = refereeing.referee, refereeing.taught
-        seen = camera.seen() if referee else None
+        following, taught = refereeing.following, refereeing.taught
+        referee, seen = following and following.referee, following and refereeing.seen
         return asdict(refereeing.placing) | {
+            "game": keeper.on_table and keeper.on_table[0],
             "deck": taught and taught.name,
             "pictures": _addresses(taught) if taught else {},
             "trouble": camera.trouble,
+            "camera": camera.picture() is not None,
             "live": camera.picture() is not None and not concealed(keeper),
             "hindrance": refereeing.hindrance,
             "prompt": referee and referee.prompt,
             "size": seen and seen.size,
-            "piles": _piles(seen) if seen else [],
+            "piles": _piles(seen) if seen and isinstance(referee, RuckusReferee) else [],
+            "board": getattr(referee, "corners", None),
             "advice": advice(replace(seen, things=())) if seen else [],
         }
 
     @routes.post("/api/referee")
     def place() -> Json:
-        given = read_fields(json_body(), "The table", ("deck", "seats", "refereeing"))
-        now = asdict(refereeing.placing)
-        placing = read_placing(now | {"seats": now["seats"] and list(now["seats"])} | given)
+        now = json.loads(json.dumps(asdict(refereeing.placing)))
+        given = read_fields(json_body(), "The table", list(now))
+        placing = read_placing(now | given)
         if placing.deck and "deck" in given:
             placing = replace(placing, deck=Decks(keeper.home).named(placing.deck).name)
         refereeing.place(placing)

@@ -2,7 +2,7 @@
 
 import { refresh, request, startGame } from "./api.js";
 import { choice, dropdown, field, stepper, toggle } from "./controls.js";
-import { attempt, badge, button, el, fill, icon, iconButton, listed } from "./dom.js";
+import { attempt, badge, button, el, fill, icon, iconButton, listed, link } from "./dom.js";
 
 const MARKERS = ["red", "blue", "green", "yellow"];
 const LONGEST_NAME = 20;
@@ -34,9 +34,12 @@ const problem = el("p.problem", { role: "alert" });
 const newPlayer = (marker) => ({ name: "", marker, size: 7, beginner: false });
 const players = structuredClone(last.setup?.players ?? MARKERS.slice(0, 2).map(newPlayer));
 const rules = structuredClone(USUAL_RULES);
-let game = last.setup?.game ?? "ruckus";
+const described = new URLSearchParams(location.search).get("board");
+let game = described ? "rumble" : (last.setup?.game ?? "ruckus");
 let variation = last.variation ?? "regular";
-let board = boards.find((each) => each.name === last.setup?.board?.name)?.name ?? boards[0].name;
+let board =
+  boards.find((each) => each.name === (described ?? last.setup?.board?.name))?.name ??
+  boards[0].name;
 let dealer = null;
 let rulesOpen = false;
 
@@ -167,11 +170,15 @@ function houseRules() {
   return [
     field(
       "Board",
-      dropdown(
-        "Board",
-        boards.map((each) => [each.name, each.name]),
-        board,
-        (name) => (board = name),
+      el(
+        ".row",
+        dropdown(
+          "Board",
+          boards.map((each) => [each.name, each.name]),
+          board,
+          (name) => (board = name),
+        ),
+        link("Describe another", "/board"),
       ),
     ),
     problems.map((sentence) => el("p.problem", sentence)),

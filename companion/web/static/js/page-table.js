@@ -129,7 +129,7 @@ function game(state) {
       el(
         ".stage.stack",
         over && victory(state),
-        !over && state.setup.game === "ruckus" && refereePanel,
+        !over && refereePanel,
         (state.setup.game === "ruckus" ? ruckusStage : rumbleStage)(state),
         round?.over && scoreChart(state),
       ),

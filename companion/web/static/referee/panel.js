@@ -1,4 +1,4 @@
-// The camera's part of a Ruckus game: what it sees, what it asks for, and who sits where.
+// The camera's part of a game: what it sees, what it asks for, and who sits where.
 
 import { current, request } from "../js/api.js";
 import { followNews, followPicture } from "../js/camera.js";
@@ -7,6 +7,7 @@ import { useDeck } from "../js/designs.js";
 import { attempt, button, el, fill, icon, link, listed, named } from "../js/dom.js";
 import { openSheet } from "../js/sheet.js";
 import { viewer } from "../js/viewer.js";
+import { cornerDragger } from "./corners.js";
 
 const EDGES = ["bottom", "left", "top", "right"];
 const SPREAD = { 2: ["bottom", "top"], 3: ["bottom", "left", "right"], 4: EDGES };
@@ -29,11 +30,36 @@ export const refereePanel = el(
 const picture = viewer(view);
 let news = {};
 let said = "";
+let hadCamera = false;
 
 const tell = (change) => request("/api/referee", change);
 const seatsOf = (players) => (news.seats?.length === players.length ? news.seats : null);
 
-async function settings() {
+const onOrOff = (change) =>
+  field(
+    "Referee by camera",
+    toggle("Referee by camera", news.refereeing, (on) => (change.refereeing = on)),
+  );
+
+function pointOutBoard() {
+  const change = { refereeing: news.refereeing };
+  const dragger = news.live && cornerDragger(news.corners ?? news.board);
+  const how =
+    "If the board is not found, drag the handles to the middles of its corner spaces: 1 to the space that is top left on this screen's board (by the red START), then clockwise.";
+  openSheet("The camera", (act) => ({
+    body: [dragger && [el("p.soft", how), dragger], onOrOff(change)],
+    footer: [
+      dragger && act("Use these corners", () => tell({ ...change, corners: dragger.corners })),
+      act(
+        dragger ? "Find the board by itself" : "Save",
+        () => tell(dragger ? { ...change, corners: null } : change),
+        "primary",
+      ),
+    ],
+  }));
+}
+
+async function seatsAndDeck() {
   const { players } = current();
   const { decks } = await request("/api/decks");
   const seats = [...(seatsOf(players) ?? SPREAD[players.length])];
@@ -61,10 +87,7 @@ async function settings() {
           link("Teach another", "/teach"),
         ),
       ),
-      field(
-        "Referee by camera",
-        toggle("Referee by camera", news.refereeing, (on) => (change.refereeing = on)),
-      ),
+      onOrOff(change),
     ],
     footer: [
       act("Find the seats from the next deal", () => tell({ ...change, seats: null })),
@@ -80,35 +103,47 @@ function seating(players) {
   return `${listed(players.map((player, at) => `${player.name} at the ${seats[at]}`))}.`;
 }
 
-function show(next) {
-  news = next;
-  const { live, trouble, hindrance, prompt, deck, size, piles = [], advice = [] } = news;
-  if ("deck" in news) useDeck(news.pictures);
-  // A table that has never had a camera or a deck is not told about either.
-  refereePanel.hidden = !live && !deck;
-  view.hidden = !live;
-  const marks = piles.map(({ design, outline, count }) => ({
+function marks({ piles = [], board, size }) {
+  const counts = piles.map(({ design, outline, count }) => ({
     outline,
     look: design === "?" ? "loose.doubtful" : "loose",
     text: design === "BACK" ? null : design === "?" ? "?" : `${count}`,
   }));
-  picture.show("Live", size && { size }, marks);
-  const { players } = current();
-  const saying = JSON.stringify([trouble, hindrance, prompt, deck, advice, seating(players)]);
+  const frame = board &&
+    size && { outline: board.map(([x, y]) => [x * size[0], y * size[1]]), look: "yellow" };
+  return frame ? [frame] : counts;
+}
+
+function show(next) {
+  news = next;
+  const { camera, live, trouble, hindrance, prompt, deck, size, advice = [] } = news;
+  const { players, setup } = current();
+  const ruckus = setup?.game === "ruckus";
+  if ("deck" in news) useDeck(news.pictures);
+  // A table that has not had a camera is not told about one.
+  hadCamera ||= camera;
+  refereePanel.hidden = !hadCamera && !(ruckus && deck);
+  view.hidden = !live;
+  picture.show("Live", size && { size }, marks(news));
+  const detail =
+    advice[0] ??
+    (ruckus ? seating(players) : !live && "Its picture is hidden while the hands are.");
+  const saying = JSON.stringify([trouble, hindrance, prompt, deck, ruckus, detail]);
   if (saying === said) return; // a button must not be replaced under a finger
   said = saying;
   refereePanel.classList.toggle("asking", Boolean(prompt));
   fill(
     words,
     el("strong", trouble ?? hindrance ?? prompt ?? "The camera is keeping the score."),
-    !trouble && !hindrance && el("small.soft", advice[0] ?? seating(players)),
+    !trouble && !hindrance && detail && el("small.soft", detail),
   );
-  fill(
-    tools,
-    deck
-      ? button([icon("players"), "Seats and deck"], () => attempt(settings))
-      : link("Teach the deck", "/teach", "primary"),
-  );
+  if (!ruckus) fill(tools, button([icon("camera"), "Camera"], pointOutBoard));
+  else if (deck)
+    fill(
+      tools,
+      button([icon("players"), "Seats and deck"], () => attempt(seatsAndDeck)),
+    );
+  else fill(tools, link("Teach the deck", "/teach", "primary"));
 }
 
 followNews("/api/referee", show, () => refereePanel.isConnected);

@@ -1,0 +1,163 @@
+"""Teaching a picture deck, and reading its piles."""
+
+import json
+from collections import Counter
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from companion import teaching
+from companion.cli import railbird
+from companion.rules.errors import Refusal
+from companion.store.decks import Decks
+from datasets import paint
+from datasets.art import Art
+from datasets.faces import Face, cut_out
+from datasets.picture_cards import card_back, picture_card
+from datasets.still_life import StillLife
+from vision.boxes import Box
+from vision.designs import Deck, likeness, shrunk_face
+from vision.photos import save_photo
+
+FACES = {name: picture_card(Art(), Random(name)) for name in ("fox", "owl", "Zoë's cat", "elk")}
+FACES["back"] = card_back(Art(), Random(2))
+STRANGER = picture_card(Art(), Random("stranger"))
+
+
+def run(*words):
+    return CliRunner().invoke(railbird, list(map(str, words)), catch_exceptions=False)
+
+
+def lay(table, faces, x, y, angle=0.0, step=0.22):
+    """A pile, bottom card first."""
+    for n, face in enumerate(faces):
+        across, down = np.array([n * step, 0]) @ Box(0, 0, 1, 1, angle).axes
+        table.stage.card(face, Box(x + across, y + down, 1, 1.4, angle + table.rng.gauss(0, 0.03)))
+
+
+@pytest.fixture(scope="module")
+def lessons(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lessons")
+    for n, (name, face) in enumerate(FACES.items()):
+        table = StillLife((640, 480), 220)
+        lay(table, [face], 0.2, 0, n * 0.7)
+        save_photo(table.photo(), folder / f"{name}{'.png' if n else '.HEIC'}")
+    (folder / "Thumbs.db").touch()
+    (folder / "._fox.jpg").touch()
+    return folder
+
+
+@pytest.fixture(scope="module")
+def deck(eye, lessons):
+    return Deck(teaching.faces_in_folder(eye, lessons))
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("RAILBIRD_HOME", str(tmp_path))
+    return tmp_path
+
+
+def test_a_lesson_is_cut_to_the_cards_own_edge(deck):
+    for name, face in deck.faces.items():
+        printed = shrunk_face(FACES["back" if name == "BACK" else name].sprite[..., :3], (64, 90))
+        learnt = shrunk_face(face, (64, 90))
+        assert max(likeness(printed, learnt), likeness(printed, learnt[::-1, ::-1].copy())) > 0.7, (
+            name
+        )
+
+
+def test_a_deck_is_learnt_kept_and_used_and_a_stranger_is_unknown(home, lessons):
+    assert "4 designs and the back" in run("deck", "learn", "../Our: deck", lessons).stdout
+    assert run("deck", "list").stdout == "../Our: deck: 4 designs and the back\n"
+    assert [path.parent.name for path in home.rglob("*.json") if path.name != "table.json"] == [
+        "decks"
+    ]
+    table = StillLife((1280, 480))
+    for n, face in enumerate([FACES["owl"], FACES["Zoë's cat"], FACES["back"], STRANGER]):
+        lay(table, [face], n * 2 - 4, 0, n * 2.1)
+    table.card("QS", 4, 0)
+    save_photo(cv2.convertScaleAbs(table.photo(), alpha=0.6), home / "dusk.jpg")
+    said = json.loads(run("read", home / "dusk.jpg", "--deck", "../our:  DECK", "--json").stdout)
+    cards = sorted(said["cards"], key=lambda card: card["center"])
+    assert [card["card"] for card in cards] == ["owl", "Zoë's cat", "BACK", "?", "?"]
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 4, 5, 6])
+def test_a_splayed_pile_is_counted_by_sight(eye, deck, size):
+    table = StillLife((720, 540))
+    name = list(FACES)[size % 4]
+    lay(table, [FACES[name]] * size, -0.3, -0.2, size * 0.4)
+    cards = eye.observe(table.photo(), deck=deck).things
+    assert Counter(card.name for card in cards) == {name: size}
+    assert [bool(card.covered_by) for card in cards] == [False] + [True] * (size - 1)
+
+
+def test_a_squared_pile_shows_one_card_and_a_mixed_one_shows_both_designs(eye, deck):
+    table = StillLife((960, 480))
+    lay(table, [FACES["fox"]] * 3, -2, 0, step=0.01)
+    lay(table, [FACES["owl"], FACES["elk"]], 1, 0, step=0.45)
+    cards = sorted(eye.observe(table.photo(), deck=deck).things, key=lambda card: card.center)
+    assert [(card.name, bool(card.covered_by)) for card in cards] == [
+        ("fox", False),
+        ("owl", True),
+        ("elk", False),
+    ]
+
+
+def test_designs_that_look_too_alike_get_a_warning(deck):
+    twin = deck.faces["fox"].copy()
+    twin[20:40, 20:40] = 0
+    assert teaching.warnings_about(deck.faces) == []
+    (warning,) = teaching.warnings_about(deck.faces | {"vixen": paint.half_turn(twin)})
+    assert warning.startswith("Fox and Vixen look too alike")
+
+
+def test_art_too_plain_for_features_is_still_named(eye):
+    def plain(hue, corners):
+        sheet = paint.flat(200, 280, paint.WHITE)
+        sheet[12:-12, 12:-12] = paint.hsv(hue, 0.8, 0.8)
+        cv2.fillPoly(sheet, [np.array(corners)], paint.WHITE)
+        return Face("?", cut_out(sheet, 10, 30))
+
+    faces = {
+        "up": plain(0, [(100, 50), (170, 230), (30, 230)]),
+        "bar": plain(200, [(30, 110), (170, 110), (170, 170), (30, 170)]),
+    }
+    table = StillLife((720, 400))
+    for n, face in enumerate(faces.values()):
+        lay(table, [face], n * 2 - 1, 0, 0.3)
+    seen = eye.observe(
+        table.photo(), deck=Deck({n: face.sprite[..., :3] for n, face in faces.items()})
+    )
+    assert [card.name for card in sorted(seen.things, key=lambda card: card.center)] == [
+        "up",
+        "bar",
+    ]
+
+
+def test_a_bad_folder_gets_a_sentence_and_the_deck_before_it_is_kept(home, lessons, tmp_path):
+    run("deck", "learn", "ours", lessons)
+    folder = tmp_path / "photos"
+    assert "no folder" in run("deck", "learn", "ours", folder).stderr
+    folder.mkdir()
+    assert "no photos" in run("deck", "learn", "ours", folder).stderr
+    save_photo(paint.flat(640, 480, (90, 120, 60)), folder / "fox.jpg")
+    assert "No card was found in" in run("deck", "learn", "ours", folder).stderr
+    save_photo(paint.flat(640, 480, (90, 120, 60)), folder / "FOX.png")
+    assert "Two designs are called" in run("deck", "learn", "ours", folder).stderr
+    assert len(Decks(home).named("ours").designs) == 4
+    assert 'choose "ours"' in run("read", folder / "fox.jpg", "--deck", "theirs").stderr
+
+
+def test_a_damaged_or_newer_deck_is_refused_and_left_alone(home):
+    Decks(home).save("ours", {"fox": b"jpeg"})
+    (path,) = home.glob("decks/*")
+    for text, cause in [('{"format": 2}', "newer Railbird"), ("{", "damaged")]:
+        path.write_text(text)
+        with pytest.raises(Refusal, match=cause):
+            Decks(home).named("ours")
+        assert (Decks(home).all(), path.read_text()) == ([], text)
