@@ -5,7 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from companion.referee.rumble.finding import Placement
 from companion.referee.rumble.markers import ON_SPACE, ON_START, likeness
-from companion.referee.rumble.naming import INSISTED, PLAIN, insisted_on, name_cards
+from companion.referee.rumble.naming import (
+    ENOUGH_READINGS,
+    INSISTED_S,
+    PLAIN,
+    insisted_on,
+    name_cards,
+)
 from companion.referee.rumble.record import DOUBTFUL, SURE, Record, rules_of
 from companion.referee.rumble.senses import Senses
 from companion.referee.rumble.spaces import Shows
@@ -27,7 +33,7 @@ class Dealing:
         self._votes = [[0.0 for _ in record.setup.seats] for _ in placements]
         self._expected = len(rules_of(record.game).unread_board())
         self._names: dict[Space, str] = {}
-        self._changed = self._began = senses.view.time
+        self._changed = self._named = self._began = senses.view.time
         self._count = 0
         self._written = False
 
@@ -78,19 +84,21 @@ class Dealing:
 
     def _covered(self) -> bool:
         spot = self._senses.spaces.spots[self._senses.grid.board.go_again]
-        return spot.shows is Shows.CARD and insisted_on(spot.readings) is not None
+        return spot.shows is Shows.CARD and insisted_on(spot.readings, spot.lasted) is not None
 
     def review(self, begun: bool) -> Iterator[Entry]:
         """`begun` says that somebody has moved."""
         spaces, now = self._senses.spaces, self._senses.view.time
         centre = self._senses.grid.board.go_again
-        uncovered = not begun and centre in self._names and not self._covered()
-        if spaces.news or uncovered:
+        # Some readings count only once they have stood for a while.
+        matured = not begun and now - self._named > INSISTED_S / 2
+        if spaces.news or matured:
+            self._named = now
             spaces.news, self._written = False, False
             dealt = self._dealt_spaces()
             if begun and self._names:
                 dealt = list({*self._names, *(set(dealt) - {centre})})[: len(DECK)]
-            self._names = name_cards({at: spaces.spots[at].readings for at in sorted(dealt)})
+            self._names = name_cards({at: spaces.spots[at] for at in sorted(dealt)})
             if (count := sum(bool(spot.readings) for spot in spaces.spots.values())) != self._count:
                 self._count, self._changed = count, now
         if self._written or not self._names:
@@ -134,6 +142,6 @@ class Dealing:
             plain = [each.name == name and each.confidence >= PLAIN for each in readings]
             # With cards dealt face down, no other space contradicts a misreading.
             enough = 1 if self._expected == len(DECK) else 2
-            if sum(plain) < enough and len(readings) < INSISTED and not (begun and readings):
+            if sum(plain) < enough and len(readings) < ENOUGH_READINGS and not (begun and readings):
                 wanted += [at] * (not begun or at in self._record.round.cards)
         return [self._senses.grid.places[at] for at in wanted]

@@ -12,7 +12,7 @@ from vision.observation import Point, Thing
 SAME_PLACE = 0.12  # card lengths, or cells if the board and the die were bumped together
 PICKED_UP_S = 0.7  # gone from plain sight for so long, a die that comes back was thrown again
 CERTAIN, LIKELY, POSSIBLE = 0.9, 0.75, 0.12
-WITNESSES = 2  # readings that must agree before a throw is held against anybody
+SECOND_LOOK_S = 1.2  # a throw is held against nobody until it has been in sight for so long
 MEMORY_S = 120.0
 
 
@@ -38,6 +38,11 @@ class Throw:
     @property
     def confidence(self) -> float:
         return self.chances[self.value]
+
+    @property
+    def plain(self) -> bool:
+        """Pips on a card can pass for a die, though never for one that is easy to read."""
+        return self.confidence >= LIKELY
 
     def overlaps(self, other: "Throw") -> bool:
         return other.first <= self.last and self.first <= other.last
@@ -74,16 +79,20 @@ class Dice:
                 return throw
         return None
 
-    def fresh(self, since: float, until: float) -> list[Throw]:
-        """The throws in a time that no move has used."""
-        return [each for each in self.throws if not each.used and since < each.first <= until]
+    def fresh(self, since: float, until: float, faint: bool = False) -> list[Throw]:
+        """The throws in a time that no move has used; with `faint`, those hard to read too."""
+        unused = (each for each in self.throws if not each.used and since < each.first <= until)
+        return [each for each in unused if faint or each.plain]
 
     def certain(self, throw: Throw) -> bool:
-        """Read plainly and more than once, with no second die in sight to make it a phantom."""
+        """Read plainly and looked at again, with no second die in sight to make it a phantom."""
         rivals = (each for each in self.throws if each is not throw and each.overlaps(throw))
-        alone = all(each.confidence < LIKELY for each in rivals)
-        return alone and len(throw.readings) >= WITNESSES and throw.confidence >= CERTAIN
+        checked = len(throw.readings) > 1 or throw.last - throw.first >= SECOND_LOOK_S
+        return checked and throw.confidence >= CERTAIN and not any(each.plain for each in rivals)
 
     def idle(self, t: float) -> bool:
         """Whether the die of an earlier move still lay there at a time."""
-        return any(throw.used and throw.first < t <= throw.last for throw in self.throws)
+        newest = next(
+            (each for each in reversed(self.throws) if each.plain and each.first < t), None
+        )
+        return newest is not None and newest.used and t <= newest.last

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from companion.referee.rumble.laid import ONE_MELD, Laid, LaidCards
-from companion.referee.rumble.naming import INSISTED, insisted_on
+from companion.referee.rumble.naming import ENOUGH_READINGS, insisted_on
 from companion.referee.rumble.owners import Provenance, Sharing
 from companion.referee.rumble.record import DOUBTFUL, SURE, Record
 from companion.referee.rumble.senses import Senses
@@ -170,7 +170,9 @@ class Ending:
         self.wanted = [
             card.place
             for card in self.laid.lying
-            if card.name not in self._known.cards and len(card.readings) < INSISTED and card.votes
+            if card.name not in self._known.cards
+            and len(card.readings) < ENOUGH_READINGS
+            and card.votes
         ]
         if ender is None and (ender := self._claimant(quiet, swept)) is None:
             return
@@ -184,7 +186,9 @@ class Ending:
         doubtful = [p for p in players if len({self._worth(each, p) for each in fair}) > 1]
         strays = [(player, card) for player, card in best.strays if player in players]
         if doubtful or strays:
-            self.wanted += [card.place for card in self.laid.lying if len(card.readings) < INSISTED]
+            self.wanted += [
+                card.place for card in self.laid.lying if len(card.readings) < ENOUGH_READINGS
+            ]
         supply = quiet >= (SUPPLY_S if self._cards or swept else NO_SHOW_S)
         if not (self._record.round.result or supply):
             waiting = [p for p in players if not self._down(best, p)]
@@ -221,7 +225,7 @@ class Ending:
             extra = {other.name for other in own} >= set(sharing.hands[player])
             if (
                 (melded or brought)
-                and insisted_on(card.readings)
+                and insisted_on(card.readings, card.last - card.first)
                 and card.name not in hands[player]
             ):
                 hands[player] += (card.name,) * extra

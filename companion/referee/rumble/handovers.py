@@ -2,11 +2,12 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
 from companion.referee.ruckus.seats import CLOCKWISE
-from companion.referee.rumble.view import View
+from companion.referee.rumble.view import Sight, View
 from vision.observation import Edge, Point
 
 HOLDING = 1.7  # card lengths from the middle of a hand to that of a card in its fingers
@@ -53,7 +54,8 @@ class Handover:
     def plain(self) -> bool:
         """Enough, when none is."""
         held = len(self.hands) == 2 and all(len(times) > 1 for times in self.hands.values())
-        return held and bool(self.meetings) and self.travelled and self.depth > OUT_IN_THE_OPEN
+        depth = OUT_IN_THE_OPEN if self.travelled else WELL_IN
+        return held and bool(self.meetings) and self.depth > depth
 
 
 class Handovers:
@@ -61,9 +63,9 @@ class Handovers:
         self.done: list[Handover] = []  # for whoever accounts for them to take away
         self._open: list[Handover] = []
 
-    def see(self, view: View) -> None:
+    def see(self, view: View, backs: Sequence[Sight]) -> None:
         t = view.time
-        for back in view.backs:
+        for back in backs:
             gaps = {each: math.dist(each.places[-1], back.place) for each in self._open}
             near = [h for h, gap in gaps.items() if gap < (LEAP if h.times[-1] < t else ONE_FAN)]
             if not near:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from companion.referee.rumble.naming import INSISTED
+from companion.referee.rumble.naming import ENOUGH_READINGS
 from companion.referee.rumble.senses import Senses
 from companion.referee.rumble.view import Sight
 from companion.referee.seating import seatings
@@ -46,7 +46,7 @@ class Laid:
         self.readings.append(card.thing)
         self.place, was = card.place, self.name
         totals: dict[str, float] = {}
-        for reading in self.readings[-INSISTED:]:
+        for reading in self.readings[-ENOUGH_READINGS:]:
             for name, chance in reading.names.items():
                 totals[name] = totals.get(name, 0) + chance * (name != UNKNOWN)
         (name, best), (_, second), *_ = sorted(

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median
 
 from companion.referee.ruckus.seats import CLOCKWISE
-from companion.referee.rumble.dice import LIKELY, POSSIBLE, Throw
+from companion.referee.rumble.dice import POSSIBLE, Throw
 from companion.referee.rumble.markers import Stand, Stay
 from companion.referee.rumble.record import DOUBTFUL, GUESS, SURE, Record
 from companion.referee.rumble.senses import Senses
@@ -85,15 +85,17 @@ class Reader:
         before = [each for each in throws if each.first <= landing.t + 2 * LAG_S]
         # Of several throws the last one counts, but an overlapping one may be the real die.
         final = max(before, key=lambda each: (each.last, each.confidence), default=None)
-        for throw in reversed(throws):
+        if not final:
+            since = self.last_play() + LAG_S
+            throws = self._senses.dice.fresh(since, landing.t + LATE_DIE_S, faint=True)
+        for throw in sorted(throws, key=lambda each: -each.confidence):
             roll = max(rolls, key=throw.chances.__getitem__, default=None)
             current = not final or throw.last >= min(final.first, landing.t)
             if roll and throw.chances[roll] >= POSSIBLE and current:
                 landing.throw, landing.roll = throw, roll
                 return
         if final and final.last >= landing.t - STALE_DIE_S:
-            landing.throw = final
-            landing.roll = final.value if final.confidence >= LIKELY else None
+            landing.throw, landing.roll = final, final.value
 
     def landing(self, stay: Stay, gone: Sequence[Space], origins: Sequence[Stand]) -> Landing:
         """The fairest reading of a stay. `gone` are the cards that nothing accounts for yet."""

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from companion.referee.rumble.grid import Floats
+from companion.referee.rumble.spaces import Spot
 from companion.rules.board import Space
 from companion.rules.cards import DECK, UNKNOWN, WILD
 from vision.observation import Thing
@@ -15,7 +16,8 @@ from vision.observation import Thing
 SLIP = 0.002  # the chance that a clear reading is of any one other card
 UNREAD_WILD = 1.5  # nats in favour of a wild, for a card that is never read
 MARGIN = 2.5  # nats by which a name must beat every other way of naming the board
-PLAIN, INSISTED = 0.9, 3  # so many readings so confident outweigh even the deck
+PLAIN, INSISTED_S = 0.9, 2.0  # a reading so confident, which stands so long, outweighs the deck
+ENOUGH_READINGS = 3
 BARRED = 1e3
 
 _DECK = np.array(DECK)
@@ -33,17 +35,17 @@ def _costs(readings: Sequence[Thing]) -> Floats:
     return costs - float(costs.min())
 
 
-def insisted_on(readings: Sequence[Thing]) -> str | None:
-    """The name that reading after reading gives beyond doubt."""
+def insisted_on(readings: Sequence[Thing], seconds: float) -> str | None:
+    """The name that has been given beyond doubt, and has had time to be looked at again."""
     names = {reading.name if reading.confidence >= PLAIN else UNKNOWN for reading in readings}
-    agreed = len(readings) >= INSISTED and len(names) == 1 and UNKNOWN not in names
+    agreed = seconds >= INSISTED_S and len(names) == 1 and UNKNOWN not in names
     return names.pop() if agreed else None
 
 
-def name_cards(readings: Mapping[Space, Sequence[Thing]]) -> dict[Space, str]:
+def name_cards(spots: Mapping[Space, Spot]) -> dict[Space, str]:
     """A name for each space, or `?` where another would do nearly as well."""
-    spaces = list(readings)
-    costs = np.array([_costs(readings[at]) for at in spaces]).reshape(-1, len(DECK))
+    spaces = list(spots)
+    costs = np.array([_costs(spots[at].readings) for at in spaces]).reshape(-1, len(DECK))
     rows, columns = linear_sum_assignment(costs)
     least = costs[rows, columns].sum()
     names = dict.fromkeys(spaces, UNKNOWN)
@@ -52,6 +54,7 @@ def name_cards(readings: Mapping[Space, Sequence[Thing]]) -> dict[Space, str]:
         without[row, DECK[column] == _DECK] = BARRED
         if without[linear_sum_assignment(without)].sum() - least >= MARGIN:
             names[spaces[row]] = DECK[column]
-    insisted = {at: name for at in spaces if (name := insisted_on(readings[at]))}
+    claims = {at: insisted_on(spot.readings, spot.lasted) for at, spot in spots.items()}
+    insisted = {at: name for at, name in claims.items() if name}
     twice = Counter(insisted.values()) - Counter(DECK)
     return names | {at: name for at, name in insisted.items() if name in twice}

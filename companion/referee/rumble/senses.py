@@ -14,6 +14,7 @@ from companion.rules.board import Space
 from companion.rules.setup import RumbleSetup
 from vision.observation import Edge, Point
 
+ON_THE_PRINT = 0.12  # cells
 OWN_EDGE = 0.4  # the share of a player's reaches that makes an edge theirs
 
 
@@ -42,10 +43,19 @@ class Senses:
         self, dealt: Mapping[Space, str], lying: Mapping[Space, str], homes: list[Stand]
     ) -> None:
         self.spaces.see(self.view, dealt, lying)
-        self.handovers.see(self.view)
+        backs = [back for back in self.view.backs if not self._printed(back.place, lying)]
+        self.handovers.see(self.view, backs)
         if self.spaces.steady:
             self.markers.see(self.view, homes)
             self.dice.see(self.view, self.grid)
+
+    def _printed(self, place: Point, lying: Mapping[Space, str]) -> bool:
+        """Beside a hand, a coloured space or START can pass for a card's back."""
+        gap, at = self.grid.near(place)[0]
+        return (
+            gap < (ON_THE_PRINT if at in self.grid.board.spaces else 3 * ON_THE_PRINT)
+            and at not in lying
+        )
 
     def bringer(self, place: Point, t: float) -> Edge | None:
         """The edge of the arm that put something down."""

@@ -4,7 +4,6 @@ import math
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
-from companion.referee.rumble.dice import WITNESSES
 from companion.referee.rumble.landings import LAG_S, LATE_DIE_S, PLAIN_MARKER, Landing, Reader
 from companion.referee.rumble.markers import MISSED_S, Stand, Stay
 from companion.referee.rumble.record import DOUBTFUL, GUESS, SURE, Record
@@ -160,7 +159,7 @@ class Turns:
             return overtaken or stood >= (PROMPT_S if plain else CHECKED_S / 2)
 
         self.wanted.append(senses.grid.places[landing.to])
-        if landing.throw and len(landing.throw.readings) <= WITNESSES and not legal:
+        if landing.throw and not legal:
             self.wanted.append(landing.throw.place)
         if not in_turn:
             self.wanted.append(senses.markers.place(now.turn, now.markers[now.turn]))
