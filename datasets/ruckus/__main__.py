@@ -8,8 +8,9 @@ import click
 
 from companion.rules.fouls import Foul
 from datasets.art import Art, MissingArtError, installed_art
+from datasets.filming import Camera
 from datasets.ruckus.bots import play
-from datasets.ruckus.film import Camera, write_film
+from datasets.ruckus.film import write_film
 from datasets.ruckus.style import FOULS, Style
 from vision.observation import Edge
 
@@ -57,7 +58,9 @@ def main(
         camera = replace(camera, noise=0, shake=0, flicker=0.02, crf=26, preset="medium")
     timeline = play(seed, style)
     try:
-        write_film(folder, timeline, Art() if plain else installed_art(), camera)
+        # Lettering and emoji only, which a film may be shared with.
+        art = Art() if plain else Art(fonts=installed_art().fonts, emoji=installed_art().emoji)
+        write_film(folder, timeline, art, camera)
     except (MissingArtError, OSError) as error:
         raise click.ClickException(str(error)) from None
     click.echo(f"{folder}: {timeline.length:.0f} s, {len(timeline.events)} events")

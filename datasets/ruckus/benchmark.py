@@ -9,8 +9,8 @@ from companion.referee.report import ruckus_report
 from companion.referee.ruckus import RuckusReferee
 from companion.rules.game import Event, Game
 from companion.rules.setup import MOST_POINTS, read_setup
+from datasets.judging import Json, mark_events, mark_scores, summary
 from datasets.ruckus.bots import play
-from datasets.ruckus.judging import Json, mark_events, mark_scores, summary
 from datasets.ruckus.observer import Observer
 from datasets.ruckus.style import Style
 from vision.observation import Observation
@@ -48,19 +48,14 @@ def marked(observer: Observer) -> tuple[Counter[str], dict[str, list[Json]]]:
     ]
     marks["ever_accused"] = len(faults["withdrawn"])
     results = game.match.results()
-    for number, scores in enumerate(truth["rounds"]):
-        if scores:
-            said: Json = {"scores": [], "sure": False, "ranges": [(1, 0)] * len(scores)}
-            for result in results[number : number + 1]:
-                sure = result.over and result.sure
-                said = {
-                    "scores": result.scores,
-                    "sure": sure,
-                    "ranges": [*map(list, result.ranges)],
-                }
-            marks += (mark := mark_scores(truth, scores, said))
-            if not mark["settled"]:
-                faults.setdefault("scored", []).append({"round": number, "truly": scores} | said)
+    for number, scores in enumerate(truth["rounds"] if truth["scores"] else truth["rounds"][:-1]):
+        said: Json = {"scores": [], "sure": False, "ranges": [(1, 0)] * len(scores)}
+        for result in results[number : number + 1]:
+            ranges = [list(span) for span in result.ranges]
+            said = {"scores": result.scores, "sure": result.over and result.sure, "ranges": ranges}
+        marks += (mark := mark_scores(truth, scores, said))
+        if not mark["settled"]:
+            faults.setdefault("scored", []).append({"round": number, "truly": scores} | said)
     return marks, faults
 
 

@@ -8,13 +8,15 @@ from random import Random
 from companion.rules.fouls import Foul
 from companion.rules.ruckus_round import COPIES, OPENING_HAND, OUT_BONUS
 from companion.rules.setup import RULEBOOK_DESIGNS
+from datasets.motion import Pose, Spell
 from datasets.ruckus.gestures import EDGE_ROW, Gestures, backs
 from datasets.ruckus.style import Style
-from datasets.ruckus.timeline import Pose, Spell, Timeline
+from datasets.ruckus.timeline import Timeline
 
 HOLDS_BACK = 0.15  # the chance that a single card is saved until the next deal
 # Chances at full bustle, for each play.
 IDLES, NUDGES, LEANS, BUMPS, GRABS, PARKS = 0.45, 0.12, 0.05, 0.015, 0.25, 0.12
+UNTURNED = 0.2  # a stolen pile is not turned to face its thief
 
 
 @dataclass(eq=False)
@@ -58,7 +60,6 @@ class _Round:
         self.bots = [_Bot(seat, free_at=self.now) for seat in range(len(self.style.seats))]
         self.piles: list[_Pile] = []
         self.out: _Bot | None = None
-        self.fair = True
         chair = gestures.chairs[dealer]
         self.deck = chair.at(self.rng.choice([-1, 1]) * min(chair.half - 0.6, 3.4), EDGE_ROW)
         if self.style.deals_in_view:
@@ -76,7 +77,7 @@ class _Round:
         if self.out and Foul.AFTER_OUT in self.fouls:
             self.now = self.landed + self.vary(1.5, 3)
             any(self._cheat(bot, Foul.AFTER_OUT) for bot in self.bots if bot is not self.out)
-        self.timeline.scores.append([self._score(bot) for bot in self.bots] if self.fair else None)
+        self.timeline.scores.append([self._score(bot) for bot in self.bots])
         self._show_leftovers()
 
     def _score(self, bot: _Bot) -> int:
@@ -87,7 +88,6 @@ class _Round:
         blank = dict.fromkeys(("from", "design", "size", "foul"))
         self.timeline.events.append({"t": round(t, 2), "kind": kind, "player": player} | blank)
         self.timeline.events[-1].update(facts)
-        self.fair &= not facts.get("foul")
 
     def _lull(self) -> float:
         return max(self.now, *(bot.free_at for bot in self.bots))
@@ -240,6 +240,8 @@ class _Round:
     def _drag_home(self, bot: _Bot, pile: _Pile, t: float) -> _Pile:
         own, lying = self._own(bot, pile.design), pile.lying
         home = own.lying.pose if own else self.do.room(bot.seat, t, lying.pose)
+        if not own and self._happens(UNTURNED):
+            home = home._replace(angle=lying.pose.angle)
         seconds = max(self.do.travel(lying.pose, home), own.lying.start + 0.1 - t if own else 0)
         pile.lying = self.do.slide(lying, t, seconds, home)
         pile.owner, pile.stolen = bot.seat, True

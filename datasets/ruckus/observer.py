@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from companion.rules.setup import RULEBOOK_DESIGNS
-from datasets.ruckus.timeline import (
+from datasets.motion import (
     HALF_HEIGHT,
     HALF_WIDTH,
     HEAD_RADIUS,
@@ -16,9 +16,9 @@ from datasets.ruckus.timeline import (
     Pose,
     Reach,
     Spell,
-    Timeline,
     under_way,
 )
+from datasets.ruckus.timeline import Timeline
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Arm, Edge, Observation, Outline, Point, Thing
 
@@ -26,7 +26,7 @@ SIZE = (1920, 1080)
 RATE = 5  # observations a second
 FACES_SETTLE_S, BACKS_SETTLE_S, SECOND_LOOK_S = 0.3, 0.2, 0.6
 ARM_WIDTH, FINGERS = 0.9, 0.55  # card lengths; the fingers reach past the place that they touch
-TOLD_APART = 0.1  # card lengths of a covered card that must show
+TOLD_APART = 0.09  # card lengths of a covered card that must show
 
 
 @dataclass(frozen=True)

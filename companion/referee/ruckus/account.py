@@ -24,6 +24,8 @@ BEYOND_DOUBT = 3.0  # how much dearer the next best story must be, for an accusa
 SHAKY = 1.0  # and with less than this in hand, a story is not one to be sure of a score by
 CLEAR_READINGS = 2
 LOST_S = 6.0
+CLOSE_S = 3.0  # a play so near to OUT might be entered on the wrong side of it
+COVERED_S = 1.5  # for a pile that seems to lie under a wrong card to turn up elsewhere
 FAIR = {Kind.SET: Span(2, 6), Kind.BUILD: Span(0, 6), Kind.STEAL: Span(1, 1)}
 
 
@@ -65,7 +67,7 @@ class Account:
         return self.found.counts.get(move, move.count)
 
     def _late(self, move: Move) -> bool:
-        return self.ending is not None and move.lay.landed > self.ending.t + GRACE_S
+        return self.ending is not None and move.lay.landed > self.ending.cutoff
 
     def plays(self) -> Iterator[Draft]:
         suspects: dict[tuple[int, Foul], list[Move]] = {}
@@ -90,6 +92,12 @@ class Account:
                 confidence = UNLIKELY
             if self._late(move) and not self._saw_late(move):
                 confidence = min(confidence, DOUBTFUL)
+            elif (
+                self.ending
+                and 0 <= self.ending.cutoff - lay.landed < CLOSE_S
+                and not (odd or doubt)
+            ):
+                confidence = min(confidence, LIKELY)
             yield self._draft(move, span, odd, confidence)
         for (player, foul), moves in suspects.items():
             lay, place = moves[-1].lay, self.table.fractions(moves[-1].story.stay.place)
@@ -98,7 +106,7 @@ class Account:
 
     def _draft(self, move: Move, span: Span, odd: tuple[str, ...], confidence: float) -> Draft:
         lay, story = move.lay, move.story
-        play: plays.Play = plays.Set(lay.player, story.design, span, odd)
+        play: plays.Play = plays.Set(lay.player, move.design, span, odd)
         if lay.kind is not Kind.SET:
             play = (plays.Steal if lay.kind is Kind.STEAL else plays.Build)(
                 lay.player, 0, span, odd
@@ -148,8 +156,15 @@ class Account:
         stay = move.story.stay
         named = sum(len(sight.names) == len(sight.cards) for sight in stay.readings)
         clear = self._odd_readings(move) >= max(named, CLEAR_READINGS)
-        before = all(max(s.stay.votes.values(), default=0) for s in move.story.sources)
-        return clear and before and self._plain(move)
+        before = all(source.stay.named for source in move.story.sources)
+        covered = move.design not in stay.designs
+        elsewhere = any(
+            pile.stay.last < stay.first and not pile.shows.isdisjoint(move.lay.odd)
+            for pile in self.piles.in_play()
+        )
+        waited = not covered or (self.now - stay.first >= COVERED_S and not elsewhere)
+        on_top = not move.story.sources or stay.top.name in move.lay.odd
+        return clear and before and waited and on_top and self._plain(move)
 
     def _saw_late(self, move: Move) -> bool:
         plain_out = self.ending is not None and self.ending.plain
@@ -165,9 +180,9 @@ class Account:
             play = plays.Out(ending.player, ending.by, kept if counted and ending.heap else 0)
         place = self.table.fractions(ending.place) if ending.place else None
         confidence = CERTAIN if ending.heap else LIKELY
-        late = sum(map(self._late, (move for move in self.ledger.moves if move.played)))
+        late = tuple(move.key for move in self.ledger.moves if self._late(move) and move.played)
         key = ("out", ending.player, ending.heap, late)
-        yield Draft(Line(key, ending.t, ending.t + GRACE_S, play, confidence, place))
+        yield Draft(Line(key, ending.t, ending.cutoff + 0.005, play, confidence, place))
 
     def hands(self) -> Iterator[Draft]:
         ending = self.ending
@@ -221,7 +236,7 @@ class Account:
             for move in self.ledger.moves
             if move.played
             and move.story.margin < SHAKY
-            and move.lay.player not in ending.unplayed()
+            and move.story.disputed.isdisjoint(ending.unplayed())
         ]
         if found.miscounted or unchecked:
             players = sorted({*found.miscounted, *unchecked})

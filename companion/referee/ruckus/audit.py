@@ -1,5 +1,6 @@
 """Card counting: what each player laid must be what they were dealt, less what they still hold."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -7,12 +8,12 @@ from functools import lru_cache
 from companion.referee.ruckus import sizes
 from companion.referee.ruckus.piles import Move
 from companion.referee.ruckus.sizes import Costs
-from companion.referee.ruckus.stories import Kind
 from companion.rules.values import Span
 
 PLAUSIBLE = 5.0  # whatever costs no more than this above the best is not ruled out
 MISSED_DEAL, MISCOUNT = 5.0, 10.0
 MOST_UNSEEN_DEALS = 30
+QUICKEST_DEAL_S = 4.0  # from one play, through a lull and a deal, to the next
 DEAL_LEAD_S = 2.0  # from a deal to the first play that it allows
 
 
@@ -90,34 +91,48 @@ def unseen_deals(
     ledger: Ledger,
     seen: Sequence[float],
     number: int,
-    end: float,
+    end: float | None,
 ) -> list[float]:
-    """When the deals that nobody saw were made: where a play needs one, and then in the lulls."""
-    times: list[float] = []
+    """When the deals that nobody saw were made. `end` is given if `number` is all there were.
+
+    They go where a player would otherwise run out of cards or play one design twice, and the rest
+    in the longest lulls.
+    """
+    needed: list[float] = []
+    lulls = []
+    demands = []  # between two times there must have been so many deals
     held = [
         dealt - len(seen) - sizes.likeliest(others)
         for dealt, others in zip(ledger.dealt, ledger.others, strict=True)
     ]
     played: dict[tuple[int, str], float] = {}
-    then = plays[0][0].lay.landed - DEAL_LEAD_S / 2 if plays else end
-    lulls = []
+    then = plays[0][0].lay.landed - DEAL_LEAD_S / 2 if plays else 0.0
     for move, cards in plays:
         player, t = move.lay.player, move.lay.landed
-        between = max((then + t) / 2, t - DEAL_LEAD_S)
-        dealt = [each for each in (*seen, *times) if each < t]
-        own = player, move.story.design
+        lulls.append((t - then, max((then + t) / 2, t - DEAL_LEAD_S)))
         if cards > len(move.lay.odd):
-            repeated = played.get(own, -1e9) > max(dealt, default=-1e9)
-            if repeated and (len(times) < number or not ledger.deals_in_view):
-                times.append(between)
-                dealt.append(between)
-            played[own] = t
+            if (player, move.design) in played:
+                demands.append((played[player, move.design], t, 1))
+            played[player, move.design] = t
         held[player] -= cards
-        times += [between] * min(-held[player] - len(dealt), number - len(times))
-        if move.lay.kind is not Kind.BUILD or cards:
-            lulls.append((t - then, between))
-            then = t
-    lulls = sorted([*lulls, (end - then, (then + end) / 2)], reverse=True)
-    spare = [t for _, t in lulls if t not in times] or [lulls[0][1]]
-    times += [spare[n % len(spare)] for n in range(number - len(times))]
-    return sorted(round(t, 2) for t in times)
+        demands.append((-math.inf, t, -held[player]))
+        then = t
+
+    def dealt_between(since: float, until: float) -> int:
+        return sum(since < t < until for t in (*seen, *needed))
+
+    def longest_lull(since: float, until: float) -> float:
+        inside = [lull for lull in lulls if since < lull[1] < until] or [(0.0, until - 0.01)]
+        used = (*needed, *seen)
+        return max(inside, key=lambda lull: (lull[0] / (1 + used.count(lull[1])), lull[1]))[1]
+
+    for since, until, deals in demands:
+        for _ in range(deals - dealt_between(since, until)):
+            if len(needed) < number if ledger.deals_in_view else until - since > QUICKEST_DEAL_S:
+                needed.append(longest_lull(since, until))
+    if end is not None:
+        lulls.append((end - then, (then + end) / 2))
+        del needed[number:]
+    while len(needed) < number:
+        needed.append(longest_lull(-math.inf, math.inf))
+    return sorted(round(t, 2) for t in needed)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from companion.referee.ruckus.audit import MISCOUNT, PLAUSIBLE, Ledger, audit
 from companion.referee.ruckus.backs import Backs, Dealt, Heap, most_at_once
@@ -10,7 +10,7 @@ from companion.referee.ruckus.piles import Move
 from companion.referee.ruckus.seats import Seats
 from vision.observation import Point
 
-GRACE_S = 1.0  # a card that lands so soon after OUT cannot be told to have been late
+GRACE_S = 0.4  # a card that lands so soon after OUT is seen cannot be told to have been late
 PLAIN_OUT_S, ODD_OUT_S = 0.6, 3.0  # for a back to lie before it is OUT, by how well it fits
 LAST_PLAY_S = 1.5  # for the cards of a last play to be counted properly
 LAID_OUT_S = 1.2  # with no new card, after which a player has laid out all their leftovers
@@ -21,6 +21,7 @@ ALL_LAID_OUT_S = 2.5
 class Ending:
     player: int | None  # None if nobody went out
     t: float
+    cutoff: float  # by when it had surely happened: only a card that lands later is late
     by: str = "discard"
     plain: bool = False  # the OUT card was seen, and card counting agrees
     place: Point | None = None
@@ -28,6 +29,13 @@ class Ending:
     leftovers: dict[int, int] = field(default_factory=dict)
     first_shown: float = math.inf  # when the first of the leftovers went down
     counted_at: float = -math.inf  # and the last
+
+    spread: list[Heap] = field(default_factory=list)
+
+    @property
+    def tidied(self) -> bool:
+        """Whether leftovers that were laid apart have been taken up again."""
+        return any(heap.gone and heap.last > self.counted_at + LAID_OUT_S for heap in self.spread)
 
     def unplayed(self) -> dict[int, int]:
         if self.player is None:
@@ -66,22 +74,27 @@ class Signs:
     def after_tap(self, player: int | None, t: float, by: str) -> Ending:
         """People may lay out their leftovers before anybody thinks to tap OUT."""
         last = max((m.lay.rested for m in self._plays if m.lay.landed < t), default=t)
-        ending = self.with_leftovers(Ending(player, min(t, last), by, plain=True))
+        ending = self.with_leftovers(Ending(player, min(t, last), t + GRACE_S, by, plain=True))
         ending.leftovers.pop(-1 if player is None else player, None)
         ending.t = t
         return ending
 
     def with_leftovers(self, ending: Ending) -> Ending:
-        ending.leftovers = {}
+        ending.leftovers, ending.spread = {}, []
         shown = [heap for heap in self._heaps if heap is not ending.heap and heap.first > ending.t]
         if shown and (tidied := [t for t in self.taken_away if t > shown[0].first]):
             shown = [heap for heap in shown if heap.first < min(tidied)]
         for player in self.seats.players:
             heaps = [heap for heap in shown if self.backs.player(heap, self.seats) == player]
+            if len(heaps) > 1 and heaps[0].gone and heaps[0].last < heaps[1].first:
+                del heaps[0]
+            if len(heaps) == 1 and heaps[0].gone and not self._may_hold(player, 1):
+                continue  # a hand that was parked, and taken up again
             busy = self.backs.busy(self.seats.edges[player], self.now)
             if heaps and self.now - heaps[-1].first >= (ALL_LAID_OUT_S if busy else LAID_OUT_S):
                 ending.leftovers[player] = most_at_once(heaps)
             if heaps:
+                ending.spread += heaps if ending.leftovers.get(player, 0) > 1 else []
                 ending.first_shown = min(ending.first_shown, heaps[0].first)
                 ending.counted_at = max(ending.counted_at, heaps[-1].first)
         return ending
@@ -99,6 +112,8 @@ class Signs:
         for heap in self._heaps:
             if heap in self.dismissed or heap.count > 1:
                 continue
+            if any(h is not heap and self._laid_together(h, heap) for h in self._heaps):
+                continue
             late, player = self._after(heap.first), self._layer(heap)
             last_card = self._may_hold(player, 1, late)
             central = not self.backs.in_edge_row(heap, self.seats.edges)
@@ -115,15 +130,25 @@ class Signs:
             if lain and not played_on and (stayed or plain):
                 came = heap.bringers.get(self.seats.edges[player])
                 t = round(came.came + 0.2 if came else heap.first - 0.5, 2)
-                return Ending(player, t, "discard", plain, heap.place, heap)
+                return Ending(player, t, heap.first + GRACE_S, "discard", plain, heap.place, heap)
         return None
 
+    def _laid_together(self, one: Heap, other: Heap) -> bool:
+        """Backs that arrive in one place at one time are being swept up."""
+        return abs(one.first - other.first) < LAID_OUT_S and math.dist(one.place, other.place) < 1.5
+
     def _layer(self, heap: Heap) -> int:
+        """Who laid a back: by the arm, by who had one card left, and by who has none to show."""
+        later = [each for each in self._heaps if each.first > heap.first]
+
         def likelihood(player: int) -> float:
             edge = self.seats.edges[player]
             seconds = heap.bringers[edge].seconds if edge in heap.bringers else 0.0
             nearest = self.backs.player(heap, self.seats) == player
-            return min(seconds, 0.6) + 0.5 * self._may_hold(player, 1) + 0.1 * nearest
+            laid_out = any(self.backs.player(each, self.seats) == player for each in later)
+            return (
+                min(seconds, 0.5) + 0.4 * self._may_hold(player, 1) + 0.1 * nearest - 0.3 * laid_out
+            )
 
         return max(self.seats.players, key=likelihood)
 
@@ -131,7 +156,10 @@ class Signs:
         return next((move for move in reversed(self._plays) if move.lay.player == player), None)
 
     def _on_play(self, move: Move) -> Ending:
-        return Ending(move.lay.player, move.lay.rested, "play", place=move.story.stay.place)
+        stay = move.story.stay
+        return Ending(
+            move.lay.player, move.lay.rested, stay.first + GRACE_S, "play", place=stay.place
+        )
 
     def _counted_out(self) -> Ending | None:
         """Going out on a play shows nothing: the player has simply run out of cards."""
@@ -145,7 +173,7 @@ class Signs:
                 and move is self._last_play(player)
                 and self.ledger.held(player).most == 0
                 and self.now - move.story.stay.first >= LAST_PLAY_S
-                and len(self._after(move.lay.rested)) < 2
+                and len(self._after(move.story.stay.first)) < 2
             ):
                 return self._on_play(move)
         return None
@@ -155,7 +183,7 @@ class Signs:
         if not self._plays or not self._heaps:
             return None
         last = self._plays[-1].lay.landed
-        stopped = self.with_leftovers(Ending(None, last + GRACE_S / 2))
+        stopped = self.with_leftovers(Ending(None, last + GRACE_S, last + GRACE_S))
         shown = [heap for heap in self._heaps if heap.first > last]
         taken_up = any(heap.gone for heap in shown) and self.cleared_at > self.now
         if not stopped.leftovers or taken_up or self.now - stopped.counted_at < ALL_LAID_OUT_S:
@@ -163,12 +191,19 @@ class Signs:
         bare = [player for player in self.seats.players if player not in stopped.leftovers]
         endings = [] if bare else [(0.0, stopped)]
         for player in bare:
-            if (move := self._last_play(player)) and len(self._after(move.lay.rested)) < 2:
+            if (move := self._last_play(player)) and len(self._after(move.story.stay.first)) < 2:
                 endings.append((0.0 if self.out_on_play else PLAUSIBLE, self._on_play(move)))
-            endings.append((PLAUSIBLE, Ending(player, stopped.t)))
+            endings.append((PLAUSIBLE, Ending(player, stopped.t, stopped.t)))
         costed = []
         for cost, ending in endings:
-            ending.leftovers = stopped.leftovers
+            ending = replace(
+                stopped,
+                player=ending.player,
+                t=ending.t,
+                cutoff=ending.cutoff,
+                by=ending.by,
+                place=ending.place,
+            )
             empty = {player: 0 for player in bare if player != ending.player}
             costed.append((cost + audit(self.ledger, ending.unplayed() | empty).cost, ending))
         cost, ending = min(costed, key=lambda pair: pair[0])

@@ -1,7 +1,8 @@
 """The story of every pile in a round. Recent stories are told afresh as more is seen."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 from companion.referee.ruckus import sizes
@@ -30,6 +31,7 @@ class Move:
     story: Story
     number: int  # among its story's lays
     lay: Lay
+    design: str  # of its pile, by the latest reading
     count: Costs
 
     @property
@@ -128,37 +130,53 @@ class Piles:
                     self._stays.forget(stay)
 
     def _tell(self, stay: Stay, recent: dict[Stay, tuple[object, Story | None]]) -> Story | None:
-        piles = self.on_table()
-        missing = [pile for pile in piles if pile.stay.last < stay.first]
-        later = (s for s in self._stays.all if 0 <= s.first - stay.first < LAST_WORD_S)
-        claimed = frozenset(name for s in later if s is not stay for name in s.designs)
+        teller = self._teller(stay, self._stays.all)
         evidence = (
             stay.readings,
             stay.left,
             self.squared,
-            [(p, p.size, p.stay.left, p.stay.takers, p.shows & claimed) for p in missing],
+            [
+                (p, p.size, p.stay.left, p.stay.takers, p.shows & teller.claimed)
+                for p in teller.missing
+            ],
         )
         if stay in recent and recent[stay][0] == evidence:
             told = recent[stay][1]
-        else:
-            first = min((s.stay.first for s in self.stories if s.lays), default=stay.first)
-            lying = [pile for pile in piles if pile not in missing]
-            opening, jitter = stay.first - first < OPENING_S, self._stays.jitter
-            told = Teller(
-                self._seats,
-                self._arms,
-                stay,
-                missing,
-                lying,
-                claimed,
-                self.squared,
-                opening,
-                jitter,
-            ).best()
-            if _no_pile(told):
-                told = None
+        elif _no_pile(told := teller.best()):
+            told = None
         self._recent[stay] = evidence, told
         return told
+
+    def _teller(self, stay: Stay, others: Sequence[Stay]) -> Teller:
+        piles = self.on_table()
+        until = min(stay.first + LAST_WORD_S, math.inf if stay.left is None else stay.last)
+        later = (
+            other for other in others if stay.first <= other.first <= until and other is not stay
+        )
+        first = min((s.stay.first for s in self.stories if s.lays), default=stay.first)
+        return Teller(
+            self._seats,
+            self._arms,
+            stay,
+            missing=[pile for pile in piles if pile.stay.last < stay.first],
+            lying=[pile for pile in piles if pile.stay.last >= stay.first],
+            claimed=frozenset(name for each in later for name in each.designs),
+            squared=self.squared,
+            opening=stay.first - first < OPENING_S,
+            jitter=self._stays.jitter,
+        )
+
+    def otherwise(self, doubted: Story) -> "Piles":
+        """The round as it reads if one story credited the wrong player."""
+        other = copy(self)
+        at = self.stories.index(doubted)
+        other.stories, stays = self.stories[:at], [story.stay for story in self.stories]
+        for story in self.stories[at:]:
+            if story.lays or story.sources:
+                but_not = doubted if story is doubted else None
+                story = other._teller(story.stay, stays).best(but_not)
+            other.stories.append(story)
+        return other
 
     def _squared_up(self) -> bool:
         """Whether piles at this table show only their top card."""
@@ -172,11 +190,11 @@ class Piles:
         moves = [
             move
             for pile in self.on_table()
-            for move in self._recount(pile, (0.0,) * (sizes.LARGEST + 1))
+            for move in self._recount(pile, pile.design, (0.0,) * (sizes.LARGEST + 1))
         ]
         return sorted(moves, key=lambda move: (move.lay.landed, move.story.stay.first, move.number))
 
-    def _recount(self, story: Story, hindsight: Costs) -> Iterator[Move]:
+    def _recount(self, story: Story, design: str, hindsight: Costs) -> Iterator[Move]:
         unknown = (0.0,) * (sizes.LARGEST + 1)
         said = [unknown] * len(story.sources)
         if story.lays:
@@ -184,15 +202,16 @@ class Piles:
             said = list(sizes.shares(story.parts(), total))
             for number, lay in enumerate(story.lays):
                 count = sizes.both(lay.count, said[len(story.sources) + number])
-                yield Move(story, number, lay, sizes.levelled(count))
+                yield Move(story, number, lay, design, sizes.levelled(count))
         for source, later in zip(story.sources, said, strict=False):
-            yield from self._recount(source, sizes.levelled(later))
+            yield from self._recount(source, design, sizes.levelled(later))
 
 
 def _no_pile(story: Story) -> bool:
     """A heap being swept up, a card that is not of the deck, or a trick of the light."""
     stay = story.stay
-    if len(stay.designs) >= JUMBLE or stay.count > sizes.LARGEST:
+    unexplained = set(stay.designs).difference(*(source.shows for source in story.sources))
+    if len(unexplained) + bool(story.sources) >= JUMBLE or stay.count > sizes.LARGEST:
         return True
     if not stay.designs and (stay.left is not None or len(stay.readings) < ENOUGH_READINGS):
         return True

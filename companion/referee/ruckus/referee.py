@@ -51,7 +51,9 @@ class RuckusReferee:
         self._watch: RoundWatch | None = None
         self._now = self._news = self._cluttered = seen.time
         self._reviewed = -math.inf
-        self._bare_at = self._empty_at = -math.inf  # no face in sight; and nothing hidden either
+        self._bare_since = self._bare_at = (
+            self._empty_at
+        ) = -math.inf  # no face in sight; and nothing hidden either
         self._entries = -1
 
     def judge(self, seen: Observation, game: Game) -> Iterator[Entry]:
@@ -87,7 +89,7 @@ class RuckusReferee:
         if any(stay.readings[-1].names and stay not in strays for stay in lying):
             self._cluttered = self._now
         elif self._now - self._cluttered >= BARE_S:
-            self._bare_at = self._now
+            self._bare_since, self._bare_at = self._cluttered, self._now
             if not (seen.hidden or seen.moving) or self._now - self._cluttered >= 3 * BARE_S:
                 self._empty_at = self._now
         return news
@@ -184,7 +186,7 @@ class RuckusReferee:
                 cleared = watch.ending.t if watch.ending else game.entries[-1].t
             if cleared is None or self._bare_at < cleared:
                 return
-            since = cleared
+            since = max(cleared, self._bare_since)
         deal = next(iter(self._backs.deals(self.seats, since)), None)
         first = (
             self._first_set(self._empty_at if watch else since) if self._empty_at >= since else None

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.referee.ruckus import sizes
 from companion.referee.ruckus.account import (
@@ -15,9 +15,9 @@ from companion.referee.ruckus.account import (
     pile_of,
 )
 from companion.referee.ruckus.arms import Arms
-from companion.referee.ruckus.audit import DEAL_LEAD_S, Ledger, audit, unseen_deals
+from companion.referee.ruckus.audit import PLAUSIBLE, Audit, Ledger, audit, unseen_deals
 from companion.referee.ruckus.backs import Backs, Dealt, Heap
-from companion.referee.ruckus.endings import GRACE_S, Ending, Signs
+from companion.referee.ruckus.endings import Ending, Signs
 from companion.referee.ruckus.piles import Move, Piles
 from companion.referee.ruckus.scribe import Line, Scribe
 from companion.referee.ruckus.seats import Seats
@@ -34,7 +34,8 @@ from companion.rules.values import Span, exactly
 SAME_DEAL_S = 6.0  # a deal that was tapped this near to one that was seen is the same deal
 AFTER_OUT_S = 8.0  # later than this, whatever moves is being tidied away
 PUT_RIGHT_S = 30.0  # for people to make the table match what they have ruled
-PATIENCE_S = 3.5
+PATIENCE_S = 3.5  # for the last leftovers to be laid, before the count is questioned
+CLOSE_CALLS = 6  # so many are gone over when the cards do not add up
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class RoundWatch:
         self.swept_at: float | None = None
         self._dismissed: list[Heap] = []
         self._out_key: object = None
+        self._reconsidered: dict[int, int] = {}
         self._logged: dict[int, tuple[int, str, Span]] = {}
 
     def take_from_log(self, game: Game, since: float, now: float) -> None:
@@ -122,20 +124,21 @@ class RoundWatch:
         self.piles.retell(now, over_at)
         self.swept_at = self.piles.swept_at(self.ending.t if self.ending else None)
         cleared_at = math.inf if self.swept_at is None else self.swept_at
-        moves = [
-            move
-            for move in self.piles.moves()
-            if move.lay.landed < cleared_at and not self.scribe.closed(move.key)
-        ]
+        moves = self._moves(self.piles, cleared_at)
         deals = self._deals(others, moves, cleared_at)
         ledger = self._ledger(moves, others, deals)
-        if not self.ending or self.swept_at is None or _ended_by(others):
+        if not self._sealed() or _ended_by(others):
             self.ending = self._ending(game, now, ledger, deals, others, last)
         ending = self.ending
         if ending:
-            ledger = self._ledger([m for m in moves if self._in_play(m, ending)], others, deals)
-        found = audit(ledger, self._unplayed(others))
+            ledger = replace(ledger, moves=[move for move in moves if self._in_play(move, ending)])
+        found = audit(ledger, unplayed := self._unplayed(others))
         patient = not last and ending is not None and now - ending.counted_at < PATIENCE_S
+        if ending and not patient and found.cost >= PLAUSIBLE and unplayed != self._reconsidered:
+            self._reconsidered = unplayed
+            if self._reconsider(ledger, found, ending, cleared_at):
+                yield from self.review(game, now, bare_at, last)
+                return
         table = self._senses.seats.table
         account = Account(
             now, game.setup.names, table, self.piles, ledger, found, ending, cleared_at, patient
@@ -154,6 +157,31 @@ class RoundWatch:
             drafts.append(Draft(Line("who went out", ending.t, math.inf, question, DOUBTFUL)))
         yield from self._write(drafts, game)
 
+    def _moves(self, piles: Piles, cleared_at: float) -> list[Move]:
+        open_moves = (move for move in piles.moves() if not self.scribe.closed(move.key))
+        return [move for move in open_moves if move.lay.landed < cleared_at]
+
+    def _sealed(self) -> bool:
+        """Once the table is being cleared, nothing that moves on it bears on the ending."""
+        return self.ending is not None and (self.swept_at is not None or self.ending.tidied)
+
+    def _reconsider(self, ledger: Ledger, found: Audit, ending: Ending, cleared_at: float) -> bool:
+        """The cards do not add up. If they do with one close call made the other way, make it so."""
+        close = [s for s in self.piles.stories if s.lays and s.margin < PLAUSIBLE]
+        close = [s for s in close if any(m.played and m.story is s for m in ledger.moves)]
+        best, cheapest = None, found.cost - 1
+        for story in sorted(close, key=lambda story: story.margin)[:CLOSE_CALLS]:
+            other = self.piles.otherwise(story)
+            moves = [move for move in self._moves(other, cleared_at) if self._in_play(move, ending)]
+            then = audit(replace(ledger, moves=moves), self._reconsidered)
+            understood = all(each.understood for each in other.stories)
+            if understood and not then.miscounted and then.cost + story.margin < cheapest:
+                best, cheapest = other, then.cost + story.margin
+        if best:
+            self.piles.stories = best.stories
+            self.piles.settle()
+        return best is not None
+
     def _write(self, drafts: list[Draft], game: Game) -> Iterator[Entry]:
         written = len(game.entries)
         yield from self.scribe.keep_only({draft.line.key for draft in drafts}, game)
@@ -166,7 +194,7 @@ class RoundWatch:
 
     def _in_play(self, move: Move, ending: Ending) -> bool:
         """After OUT people spread, count and gather piles, and none of that is a play."""
-        if move.lay.landed <= ending.t + GRACE_S:
+        if move.lay.landed <= ending.cutoff:
             return True
         if move.lay.landed > min(ending.t + AFTER_OUT_S, ending.first_shown) or move.lay.odd:
             return False
@@ -180,7 +208,7 @@ class RoundWatch:
         ]
         ended = _ended_by(others)
         until = min(cleared_at, ended.entry.t if ended else math.inf)
-        if self.ending and self.ending.leftovers and self.ending.plain:
+        if self.ending and self._sealed():
             until = min(until, self.ending.t)
         return [
             deal
@@ -232,7 +260,7 @@ class RoundWatch:
             return signs.after_tap(ended.player, ended.entry.t, by)
         ending = signs.ending()
         if not ending and last and self.swept_at is not None:
-            return Ending(None, self.swept_at)
+            return Ending(None, self.swept_at, self.swept_at)
         return ending
 
     def _unplayed(self, others: list[Event]) -> dict[int, int]:
@@ -251,9 +279,7 @@ class RoundWatch:
         laid = [(move, sizes.likeliest(account.count(move))) for move in account.ledger.moves]
         laid = [(move, cards) for move, cards in laid if cards]
         seen = [deal.t for deal in deals] + [e.entry.t for e in others[1:] if e.kind == "deal"]
-        end = self.ending.t if self.ending else account.now
-        if not self.ending and laid:
-            end = laid[-1][0].lay.landed + DEAL_LEAD_S
+        end = self.ending.t if self.ending and account.found.deals_sure else None
         times = unseen_deals(laid, account.ledger, seen, account.found.unseen_deals, end)
         for n, t in enumerate(times):
             yield Draft(Line(("deal", t, times[:n].count(t)), t, t, plays.Deal(), DOUBTFUL))
@@ -264,7 +290,7 @@ class RoundWatch:
             return
         for story in self.piles.in_play():
             stay, pile = self.piles.latest(story), self._pile(story, self._round(game))
-            if not (pile and stay.first > self.ending.t + GRACE_S and stay.spread):
+            if not (pile and stay.first > self.ending.cutoff and stay.spread):
                 continue
             seen = plays.PileSeen(pile.owner, exactly(stay.count))
             place = self._senses.seats.table.fractions(stay.place)

@@ -91,7 +91,7 @@ class Scribe:
         retimed = abs(was.t - line.t) > RETIMED_S
         if retimed or (was.play, was.confidence) != (line.play, line.confidence):
             last = (written.ids[-1],)
-            written.line = replace(line, order=was.order)
+            written.line = line
             written.ids.append(entry.id)
             yield replace(entry, supersedes=last)
 

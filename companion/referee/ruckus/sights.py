@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Observation, Outline, Point, Thing
 
-STACKED = 0.45  # cards whose middles are this close are in one pile
+STACKED = 0.5  # cards whose middles are this close are in one pile
 SPLAYED = 0.72  # and so are these, if one lies on the other and they may be of one design
+ODD_CARD = 0.58  # a lone card of another design is in a pile only if it is this close
 CARD_REACH = 0.4  # how near its middle something must come to get in the way of a card
 
 
@@ -53,31 +55,34 @@ def _card(thing: Thing, unit: float) -> Card:
     return Card(thing.name, (x / unit, y / unit), math.atan2(foot_y - head_y, foot_x - head_x))
 
 
-def _one_pile(one: Card, other: Card, touching: bool) -> bool:
-    names = {one.name, other.name} - {UNKNOWN}
-    if len(names) > 1 and BACK in names:
-        return False
-    return math.dist(one.place, other.place) < (SPLAYED if touching and len(names) < 2 else STACKED)
+def _one_pile(one: list[Card], other: list[Card], gap: float) -> bool:
+    """Whether two lots of cards, which come within `gap` of each other, are one pile."""
+    mine, theirs = ([c.name for c in cards if c.name != UNKNOWN] for cards in (one, other))
+    if not mine or not theirs or not set(mine).isdisjoint(theirs):
+        return True
+    odd_card = min(len(mine), len(theirs)) == 1 and BACK not in (*mine, *theirs)
+    return odd_card and gap < ODD_CARD
 
 
 def sights(things: Sequence[Thing], unit: float) -> list[Sight]:
-    """Sort cards into piles. Lying on one another is not enough, since piles may touch."""
+    """Sort cards into piles, nearest first. Lying on one another is not enough: piles may touch."""
     cards = {n: _card(thing, unit) for n, thing in enumerate(things) if thing.kind == "card"}
-    found, left = [], list(cards)
-    while left:
-        group = [left.pop(0)]
-        for n in group:
-            x, y = cards[n].place
-            near = [
-                m
-                for m in left
-                if abs(cards[m].place[0] - x) < SPLAYED > abs(cards[m].place[1] - y)
-                and _one_pile(
-                    cards[n], cards[m], m in things[n].covered_by or n in things[m].covered_by
-                )
-            ]
-            group += near
-            left = [m for m in left if m not in near] if near else left
+    links = []
+    for (n, one), (m, other) in combinations(cards.items(), 2):
+        if (gap := math.dist(one.place, other.place)) < SPLAYED and (
+            gap < STACKED or m in things[n].covered_by or n in things[m].covered_by
+        ):
+            links.append((one.name != other.name, gap, n, m))
+    groups = {n: [n] for n in cards}
+    for _, gap, n, m in sorted(links):
+        mine, theirs = groups[n], groups[m]
+        if mine is not theirs and _one_pile(
+            [cards[k] for k in mine], [cards[k] for k in theirs], gap
+        ):
+            mine += theirs
+            groups |= dict.fromkeys(theirs, mine)
+    found = []
+    for group in (sorted(group) for n, group in groups.items() if n == group[0]):
         top = min(group, key=lambda n: (sum(m in group for m in things[n].covered_by), -n))
         pile = tuple(cards[n] for n in group)
         held = any(things[n].under_arm for n in group)

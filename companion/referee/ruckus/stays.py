@@ -16,7 +16,7 @@ TOUCH_S = 0.3
 LATE_TAKER_S = 4.0  # a pile that dropped out of sight with no hand near may yet be taken
 ENOUGH_READINGS = 3
 MOST_READINGS = 7
-USUAL_JITTER = 0.012
+USUAL_JITTER, LEAST_JITTER, JITTERS = 0.012, 0.006, 40
 NOWHERE = (-100.0, -100.0)
 
 
@@ -43,16 +43,23 @@ class Stay:
         self.top: Card = self.readings[-1].top
         self.counts = tuple(len(sight.cards) for sight in self.readings)
         self.count = max(self.counts, key=lambda count: (self.counts.count(count), count))
+        self._fullest = max(reversed(self.readings), key=lambda sight: len(sight.cards))
         cards = Counter(name for sight in self.readings for name in sight.names)
         # In how many readings each design showed, and those that showed in most: commonest first.
         self.votes = Counter(name for sight in self.readings for name in dict.fromkeys(sight.names))
         most = max(self.votes.values(), default=0)
         shown = [name for name, readings in self.votes.items() if 2 * readings > most]
-        self.designs = sorted(shown, key=lambda name: (-cards[name], name != self.top.name))
+        shown.sort(key=lambda name: (-cards[name], name != self.top.name))
+        self.named = most > 1  # one reading may be a misreading
+        self.designs = shown[: self.count if self.named or len(self.readings) == 1 else 1]
 
     @property
     def seen(self) -> bool:
         return self.first > -math.inf
+
+    def has(self, card: Card) -> bool:
+        """Whether this pile has been seen to have a card lying just so."""
+        return any(card.moved_from(own) < UNMOVED / 2 for own in self._fullest.cards)
 
     def moved_from(self, before: "Stay") -> float:
         """How far the top card lies from where another stay's did, with the jitter averaged out."""
@@ -83,18 +90,20 @@ class Stays:
         self.watched: list[Stay] = []  # those that may yet be seen again
         self._jitters = [USUAL_JITTER] * 3
         self._then = -math.inf
+        self._split: list[Sight] = []
+        self._joined: list[Sight] = []
 
     @property
     def jitter(self) -> float:
         """How far a card seems to move between two readings when nobody has touched it."""
-        return median(self._jitters[-40:])
+        return max(LEAST_JITTER, median(self._jitters))
 
     def see(self, seen: Observation, piles: list[Sight]) -> bool:
         """Returns whether anything was learnt."""
         t, news = seen.time, False
         absent = self.watched.copy()
         fresh = []
-        for sight in piles:
+        for sight in self._rejoined(piles):
             stay = next((s for s in absent if s.readings[-1] == sight), None)
             if stay is None:
                 fresh.append(sight)
@@ -116,18 +125,32 @@ class Stays:
         self._then = t
         return news
 
+    def _rejoined(self, piles: list[Sight]) -> list[Sight]:
+        """A widely splayed pile may be read as two. Cards that were one pile still are."""
+        if piles != self._split:
+            self._split = self._joined = piles
+            for stay in self.watched:
+                near = (p for p in self._joined if math.dist(p.place, stay.place) < 2 * SAME_PLACE)
+                if len(parts := [part for part in near if all(map(stay.has, part.cards))]) > 1:
+                    cards = tuple(card for part in parts for card in part.cards)
+                    top = min((part.top for part in parts), key=stay.top.moved_from)
+                    whole = Sight(cards, top, middle(card.place for card in cards), held=False)
+                    self._joined = [*(pile for pile in self._joined if pile not in parts), whole]
+        return self._joined
+
     def _read(self, stay: Stay | None, sight: Sight, t: float) -> bool:
         if stay:
             visits = self._arms.visits(stay.place, stay.last, t)
             touched = stay.last < self._then and _touched(visits)
             moved = stay.top.moved_from(sight.top)
             # With no hand near, a pile that has only shifted tells of a bump to the camera.
-            grown = moved > UNMOVED and len(sight.cards) > stay.count
+            grown = moved > UNMOVED and len(sight.cards) > stay.count and not stay.has(sight.top)
             # A card added to a squared pile may barely show, so every touch of one is looked into.
             touched &= min(stay.count, len(sight.cards)) == 1
-            if not touched and not grown and (moved < UNMOVED or not visits):
+            still = moved < UNMOVED or not visits or all(map(stay.has, sight.cards))
+            if still and not touched and not grown:
                 news = stay.unsettled or stay.left is not None or len(sight.cards) != stay.count
-                self._jitters.append(moved)
+                self._jitters = [*self._jitters[-JITTERS:], moved]
                 stay.read(sight)
                 stay.last, stay.left, stay.bare_s = t, None, 0.0
                 return news

@@ -16,12 +16,14 @@ from vision.observation import Edge
 
 NUDGE = 0.7  # the farthest that a pile goes without having been moved on purpose
 GLIMPSE_S = 0.2  # a hand seen on a place for this long has probably been there
-FETCH_S, LOOK_BACK_S = 2.0, 7.0
+TIDY_S = 2.0  # a pile that is touched again this soon after a play is probably being squared up
+FETCH_S, LINGER_S, LOOK_BACK_S = 2.0, 1.5, 7.0
 
 # What each part of a story costs.
-PLAY, UNSEEN_HAND, WRONG_EDGE, FOUL = 2.0, 4.5, 1.0, 5.5
-MOVED_OWN, STOLEN_IN_PLACE, STOLEN_ON, STOLEN_UNSEEN = 2.0, 5.0, 2.5, 4.0
-STILL_HIDDEN, VANISHED, KEPT_APART, NOT_UNDERSTOOD = 1.5, 9.0, 3.0, 17.0
+PLAY, FOUL = 2.0, 5.5
+UNSEEN_HAND, NO_HANDS, WRONG_EDGE = 4.5, 3.5, 1.0
+MOVED_OWN, STOLEN_IN_PLACE, STOLEN_ON, STOLEN_UNSEEN = 4.0, 5.0, 2.5, 5.0
+STILL_HIDDEN, VANISHED, KEPT_APART, NOT_UNDERSTOOD = 1.5, 11.0, 3.0, 18.0
 
 # And each number of cards laid.
 OPENING_SET = sizes.costs({1: FOUL, 2: 0, 3: 2, 4: 4.8, 5: 8, 6: 11})
@@ -61,6 +63,7 @@ class Story:
     lays: tuple[Lay, ...] = ()
     cost: float = 0.0
     margin: float = math.inf  # over the best story that credits other players
+    disputed: frozenset[int] = frozenset()  # the players whom only one of the two credits
     logged: int | None = None  # the log's name for a pile whose past is taken from the log
     known: Span | None = None  # and its size there
     astray_until: float = -math.inf  # people have changed it in the log, and may move it to match
@@ -101,13 +104,16 @@ class Teller:
     def __post_init__(self) -> None:
         self._designs = self.stay.designs
 
-    def best(self) -> Story:
+    def best(self, but_not: Story | None = None) -> Story:
+        """The cheapest story; or the cheapest that credits other players than `but_not` does."""
         told = [story for player in self.seats.players for story in self._stories(player)]
         for story in told:
             story.cost += story.weigh(self.squared) + self._left_unexplained(story)
-        best = min(told, key=lambda story: story.cost)
-        rivals = (story.cost for story in told if _credits(story) != _credits(best))
-        best.margin = min(rivals, default=math.inf) - best.cost
+        told.sort(key=lambda story: story.cost)
+        best = next(s for s in told if not but_not or _credits(s) != _credits(but_not))
+        rival = next(story for story in told if _credits(story) != _credits(best))
+        best.margin = abs(rival.cost - best.cost)
+        best.disputed = frozenset(_players(best) ^ _players(rival)) or frozenset([best.owner])
         return best
 
     def _visit(self, visits: dict[Edge, Visit], player: int) -> Visit:
@@ -116,19 +122,23 @@ class Teller:
     def _unseen(self, visits: dict[Edge, Visit], player: int) -> float:
         seconds, perhaps, _ = self._visit(visits, player)
         surely, maybe = (UNSEEN_HAND * math.exp(-each / GLIMPSE_S) for each in (seconds, perhaps))
-        return min(surely, maybe + WRONG_EDGE)
+        return min(surely, maybe + WRONG_EDGE, UNSEEN_HAND if visits else NO_HANDS)
 
     def _when(self, visits: dict[Edge, Visit], player: int, earliest: float) -> float:
         came = self._visit(visits, player).came
         guess = self.stay.first - 1 if math.isnan(came) else came + GLIMPSE_S
         return round(min(self.stay.first, max(earliest, guess)), 2)
 
+    def _rested(self, came: float) -> float:
+        """A hand that stays long on a place may have been idling there first."""
+        return round(max(came, min(came + 2 * LINGER_S, self.stay.first - LINGER_S)), 2)
+
     def _distance(self, pile: Story) -> float:
         return math.dist(pile.stay.place, self.stay.place)
 
     def _alike(self, pile: Story) -> bool:
         unread = not self._designs or pile.design == UNKNOWN
-        return unread or not pile.shows.isdisjoint(self._designs)
+        return unread or not pile.shows.union(pile.stay.votes).isdisjoint(self._designs)
 
     def _left_unexplained(self, story: Story) -> float:
         """A story must account for the piles that went with it."""
@@ -137,12 +147,12 @@ class Teller:
             if pile in story.sources:
                 cost += STILL_HIDDEN * (pile.stay.left is None)
             elif pile.stay.left is not None and not pile.stray:
-                handled = 1 - self._unseen(pile.stay.takers, story.owner) / UNSEEN_HAND
+                handled = max(0, 1 - self._unseen(pile.stay.takers, story.owner) / NO_HANDS)
                 if self._designs and self._alike(pile):
                     elsewhere = self._distance(pile) > NUDGE and pile.shows & self.claimed
                     cost += VANISHED * (max(0.3, handled / 2) if elsewhere else 1)
                 elif pile.shows.isdisjoint(self.claimed):
-                    cost += VANISHED * handled * 0.75
+                    cost += VANISHED * handled * 0.65
         for pile in (*self.missing, *self.lying):
             if (pile.owner, pile.design) == (story.owner, story.design) and not pile.stray:
                 cost += KEPT_APART * (pile not in story.sources)
@@ -157,16 +167,18 @@ class Teller:
         alike = [pile for pile in self.missing if self._alike(pile)]
         nearest = sorted((pile for pile in alike if not pile.stray), key=self._distance)[:1]
         yield replace(new, sources=tuple(nearest), understood=False, cost=NOT_UNDERSTOOD + placed)
+        one_name = len(self._designs) == 1
         for pile in self.missing:
             # A wrong card on a squared pile hides what it was.
             covered = pile.stay.left is not None and pile.shows.isdisjoint(self.claimed)
-            if not (pile in alike or (covered and pile.stay.takers)):
+            if not (pile in alike or (covered and pile.stay.takers and one_name)):
                 continue
             odd = tuple(name for name in self._designs if name not in pile.shows)
-            kept = design if pile.design == UNKNOWN else pile.design
-            story = Story(self.stay, player, kept, pile.shows | set(odd), (pile,))
-            odd = () if pile.design == UNKNOWN else odd[:1]
-            story.cost = FOUL * len(odd) + (0 if self._designs else 1)
+            story = Story(self.stay, player, pile.design, pile.shows | set(odd), (pile,))
+            story.cost = FOUL * bool(odd) + (0 if self._designs else 1)
+            if odd and not (pile.sources or pile.stay.named or pile.known):  # it was misread
+                story.design, story.shows, odd = design, frozenset(self._designs), ()
+            kept, odd = story.design, odd[:1]
             own = [p for p in alike if p.owner == player and p is not pile and p.design == kept]
             joined = [replace(story, sources=(pile, mine)) for mine in own if not mine.stray]
             if pile.stray:
@@ -187,7 +199,7 @@ class Teller:
     def _sets(self, story: Story) -> Iterator[Story]:
         player, count = story.owner, OPENING_SET if self.opening else LATER_SET
         t = self._when(self.stay.bringers, player, -math.inf)
-        lay = Lay(Kind.SET, player, t, t, count, tuple(self._designs[1:2]))
+        lay = Lay(Kind.SET, player, t, self._rested(t), count, tuple(self._designs[1:2]))
         yield replace(story, lays=(lay,), cost=story.cost + FOUL * len(lay.odd))
         if self.stay.count < 3 or lay.odd:
             return
@@ -229,11 +241,13 @@ class Teller:
         pile = story.sources[0]
         far = self._distance(pile) > NUDGE
         count = NUDGED if far else self._handling(pile.stay)
+        if self.squared and count is BUILT and pile.stay.last - pile.stay.first < TIDY_S:
+            count = HANDLED if pile.lays and pile.lays[-1].kind is not Kind.BUILD else count
         here *= count is not UNTOUCHED
         fetched = self._unseen(pile.stay.takers, story.owner)
         cost = story.cost + (MOVED_OWN + fetched + here + placed if far else here / 2)
         t = self._when(self.stay.bringers, story.owner, pile.stay.last)
-        lay = Lay(Kind.BUILD, story.owner, t, t, _at_least(count, len(odd)), odd)
+        lay = Lay(Kind.BUILD, story.owner, t, self._rested(t), _at_least(count, len(odd)), odd)
         return replace(story, lays=(lay,), cost=cost + KEPT_APART * (len(story.sources) - 1))
 
     def _handling(self, before: Stay) -> Costs:
@@ -260,7 +274,7 @@ class Teller:
         if len(story.sources) > 1 and self._distance(story.sources[1]) < NUDGE:
             placed = 0.0
         cost = story.cost + PLAY + here + placed + STOLEN_IN_PLACE * (self._distance(pile) < NUDGE)
-        lay = Lay(Kind.STEAL, thief, landed, rested, _at_least(STEAL, len(odd)), odd)
+        lay = Lay(Kind.STEAL, thief, landed, self._rested(rested), _at_least(STEAL, len(odd)), odd)
         yield replace(story, lays=(lay,), cost=cost + self._unseen(takers, thief))
         yield from self._stolen_on(replace(story, cost=cost), lay)
 
@@ -280,6 +294,10 @@ class Teller:
 
 def _at_least(count: Costs, least: int) -> Costs:
     return sizes.levelled((sizes.NEVER,) * least + count[least:]) if least else count
+
+
+def _players(story: Story) -> set[int]:
+    return {story.owner, *(lay.player for lay in story.lays)}
 
 
 def _credits(story: Story) -> tuple[object, ...]:
