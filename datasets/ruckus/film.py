@@ -1,11 +1,13 @@
 """Films a game of Ruckus, and photographs its deck."""
 
 from pathlib import Path
+from random import Random
 
 import cv2
 
 from companion.rules.ruckus import design_title
 from companion.rules.setup import RULEBOOK_DESIGNS
+from datasets import paint
 from datasets.art import Art, lettering
 from datasets.filming import Camera, Prop, Studio
 from datasets.motion import CARD_WIDTH
@@ -17,7 +19,7 @@ from vision.labels import BACK
 
 class RuckusStudio(Studio):
     def _props(self, art: Art) -> dict[str, Prop]:
-        props = {name: Prop(picture_card(art, self.rng).sprite) for name in RULEBOOK_DESIGNS}
+        props = {name: Prop(_design(art, self.rng, name)) for name in RULEBOOK_DESIGNS}
         return props | {BACK: Prop(card_back(art, self.rng).sprite)}
 
     def lesson(self, name: str) -> Array:
@@ -28,6 +30,16 @@ class RuckusStudio(Studio):
         photo = self._shoot(stage.picture, 0)
         height, width = photo.shape[:2]
         return photo[height // 4 : -height // 4, width // 3 : -width // 3]
+
+
+def _design(art: Art, rng: Random, name: str) -> Array:
+    """A picture card with its design's name on a label."""
+    sprite = picture_card(art, rng).sprite
+    label = paint.flat(172, 62, paint.pale_colour(rng))
+    title = paint.fitted(lettering(design_title(name), art.font(rng)), 164, 36)
+    paint.paste(label, paint.inked(title, paint.dark_colour(rng)), 86, 31)
+    sprite[198:260, 14:186, :3] = label
+    return sprite
 
 
 def write_film(folder: Path, timeline: Timeline, art: Art, camera: Camera) -> None:

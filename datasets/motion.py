@@ -1,0 +1,157 @@
+"""Where every card, arm and head is at each moment. Places are in card lengths from the middle."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from itertools import pairwise
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+from vision.observation import Point
+
+CARD_WIDTH = 1 / 1.4
+HALF_WIDTH, HALF_HEIGHT = 5.6, 3.15  # of the table in view
+HEAD_RADIUS = 1.5
+
+
+class Pose(NamedTuple):
+    """At `angle` 0 a card is upright for a player at the bottom; radians, clockwise."""
+
+    x: float
+    y: float
+    angle: float = 0.0
+
+    @property
+    def point(self) -> Point:
+        return self.x, self.y
+
+    def then(self, x: float, y: float, angle: float = 0.0) -> "Pose":
+        """A pose that is given in this one's own axes."""
+        cos, sin = math.cos(self.angle), math.sin(self.angle)
+        return Pose(self.x + x * cos - y * sin, self.y + x * sin + y * cos, self.angle + angle)
+
+    def towards(self, other: "Pose", share: float) -> "Pose":
+        eased = share * share * (3 - 2 * share)
+        turn = math.remainder(other.angle - self.angle, math.tau)
+        return Pose(
+            self.x + (other.x - self.x) * eased,
+            self.y + (other.y - self.y) * eased,
+            self.angle + turn * eased,
+        )
+
+    def corners(self, width: float = CARD_WIDTH, length: float = 1.0) -> list[Point]:
+        signs = (-1, -1), (1, -1), (1, 1), (-1, 1)
+        return [self.then(x * width / 2, y * length / 2).point for x, y in signs]
+
+
+class Card(NamedTuple):
+    name: str
+    pose: Pose  # within its pile
+
+
+@dataclass(eq=False)
+class Spell:
+    """A time in which some cards, lowest first, lie still or travel as one."""
+
+    start: float
+    end: float
+    cards: tuple[Card, ...]
+    pose: Pose
+    to: Pose | None = None
+    held: bool = False
+
+    def at(self, t: float) -> Pose:
+        if self.to is None:
+            return self.pose
+        return self.pose.towards(self.to, (t - self.start) / (self.end - self.start))
+
+
+@dataclass(eq=False)
+class Reach:
+    """One arm's visit to the table. Its path is that of the fingers."""
+
+    player: int
+    shoulder: Point
+    path: list[tuple[float, Pose]]
+
+    def __post_init__(self) -> None:
+        self.start, self.end = self.path[0][0], self.path[-1][0]
+
+    def at(self, t: float) -> Pose:
+        """The fingers, turned to point away from the shoulder."""
+        (then, here), (soon, there) = next(leg for leg in pairwise(self.path) if t <= leg[1][0])
+        x, y, _ = here.towards(there, (t - then) / max(soon - then, 1e-6))
+        return Pose(x, y, math.atan2(x - self.shoulder[0], self.shoulder[1] - y))
+
+
+@dataclass(eq=False)
+class Lean:
+    """A head that comes over the table and goes back."""
+
+    start: float
+    end: float
+    away: Pose
+    over: Pose
+
+    def at(self, t: float) -> Pose:
+        return self.away.towards(self.over, min(1, (t - self.start) * 2, (self.end - t) * 2))
+
+
+@dataclass
+class Action:
+    """All that happens at a table, whatever the game."""
+
+    seed: int
+    _: KW_ONLY
+    spells: list[Spell] = field(default_factory=list)
+    reaches: list[Reach] = field(default_factory=list)
+    leans: list[Lean] = field(default_factory=list)
+    bumps: list[tuple[float, Point]] = field(default_factory=list)  # the picture jumps by so much
+    events: list[dict[str, Any]] = field(default_factory=list)
+    length: float = 0.0
+
+    def shift(self, t: float) -> Point:
+        past = [by for when, by in self.bumps if when <= t]
+        return sum(x for x, _ in past), sum(y for _, y in past)
+
+
+class Lens:
+    """Takes the table to pixels, through a camera that is not quite straight above it."""
+
+    def __init__(self, seed: int, size: tuple[int, int], tilt: float = 0.0) -> None:
+        rng = Random(f"lens {seed}")
+        self.card_length = size[0] / 2 / HALF_WIDTH
+        roll = rng.uniform(-0.015, 0.015)
+        cos, sin = self.card_length * math.cos(roll), self.card_length * math.sin(roll)
+        across, down = rng.uniform(-0.004, 0.004), tilt + rng.uniform(-0.015, 0.015)
+        x, y = size[0] / 2, size[1] / 2
+        self.matrix = (
+            (cos + x * across, -sin + x * down, x),
+            (sin + y * across, cos + y * down, y),
+            (across, down, 1.0),
+        )
+
+    def pixels(self, points: Iterable[Point], shift: Point = (0, 0)) -> tuple[Point, ...]:
+        (a, b, c), (d, e, f), (g, h, _) = self.matrix
+        right, down = shift[0] * self.card_length, shift[1] * self.card_length
+        return tuple(
+            (
+                (a * x + b * y + c) / (depth := g * x + h * y + 1) + right,
+                (d * x + e * y + f) / depth + down,
+            )
+            for x, y in points
+        )
+
+
+_Passing = TypeVar("_Passing", Spell, Reach, Lean)
+
+
+def under_way(items: Sequence[_Passing], times: Iterable[float]) -> Iterator[list[_Passing]]:
+    """For each of some rising times, the items that have begun and not ended, oldest first."""
+    waiting = sorted(items, key=lambda item: item.start, reverse=True)
+    now: list[_Passing] = []
+    for t in times:
+        while waiting and waiting[-1].start <= t:
+            now.append(waiting.pop())
+        now = [item for item in now if t < item.end]
+        yield now
