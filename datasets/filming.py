@@ -4,10 +4,10 @@ import json
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import av
 import cv2
@@ -48,6 +48,10 @@ class Camera:
     @property
     def size(self) -> tuple[int, int]:
         return self.height * 16 // 9 // 2 * 2, self.height
+
+    def steadied(self) -> Self:
+        """The same without its noise and shake, which makes for a small file."""
+        return replace(self, noise=0, shake=0, flicker=0.02, crf=26, preset="medium")
 
 
 class Prop(NamedTuple):

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from random import Random
 
 import cv2
@@ -13,6 +14,7 @@ from datasets import paint
 from vision.boxes import Array
 
 SHAPES = 2500  # of each, kept in memory
+FALLEN = 0.17  # the share of markers
 _CORNERS, _SLANT = [(-1, -1), (1, 1), (-1, 1), (1, -1)], [(-1, -1), (1, 1)]
 DIE_PIPS = {
     1: [(0, 0)],
@@ -121,6 +123,11 @@ def die(rng: Random) -> tuple[Array, int]:
     return solid.sprite(plastic(rng, colour), pips), value
 
 
+def white_die(rng: Random, value: int) -> Array:
+    solid, _ = _die(rng.randrange(SHAPES // 6) * 6 + value - 1)
+    return solid.sprite((238, 242, 244), (25, 25, 25))
+
+
 def _profile(rng: Random, heights: Array) -> Array:
     """A marker's radius at each height from -1 to 1."""
     base, head = rng.uniform(0.48, 0.72), rng.uniform(0.3, 0.44)
@@ -139,7 +146,7 @@ def _profile(rng: Random, heights: Array) -> Array:
 @cache
 def _marker(number: int) -> Solid:
     rng = Random(number)
-    fallen = rng.random() < 0.17
+    fallen = rng.random() < FALLEN
     tilt = math.radians(rng.uniform(65, 100) if fallen else rng.uniform(0, 42))
     turn = Rotation.from_euler("x", tilt).as_matrix().astype(np.float32)
     heights = np.linspace(-1, 1, 81, dtype=np.float32)
@@ -165,3 +172,8 @@ def _marker(number: int) -> Solid:
 
 def marker(rng: Random, colour: str) -> Array:
     return _marker(rng.randrange(SHAPES // 3)).sprite(plastic(rng, colour))
+
+
+def posed_marker(rng: Random, body: paint.Colour, fallen: bool) -> Array:
+    shapes = (n for n in count(rng.randrange(SHAPES)) if (Random(n).random() < FALLEN) == fallen)
+    return _marker(next(shapes)).sprite(body)

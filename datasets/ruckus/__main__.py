@@ -55,7 +55,7 @@ def main(
         style = replace(style, fouls=tuple(Foul(name) for name in foul if name != "none"))
     camera = Camera(height, fps)
     if small:
-        camera = replace(camera, noise=0, shake=0, flicker=0.02, crf=26, preset="medium")
+        camera = camera.steadied()
     timeline = play(seed, style)
     try:
         # Lettering and emoji only, which a film may be shared with.

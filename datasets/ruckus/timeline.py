@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from companion.rules.fouls import Foul
 from datasets.motion import Action
 from datasets.ruckus.style import Style
 
@@ -14,8 +15,9 @@ class Timeline(Action):
     scores: list[list[int]] = field(default_factory=list)  # of each round, if its fouls stand
 
     def truth(self) -> dict[str, Any]:
-        """Fouls are all in the last round, whose `scores` then depend on how the table rules."""
-        fair = not any(event["foul"] for event in self.events)
+        """Fouls are all in the last round, which has `scores` only if none is in dispute."""
+        plain = {None} if self.style.squared else {None, Foul.WRONG_CARD}
+        fair = all(event["foul"] in plain for event in self.events)
         return {
             "game": "ruckus",
             "seats": list(self.style.seats),

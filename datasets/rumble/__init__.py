@@ -1,0 +1,1 @@
+"""Simulated games of Rummy Rumble, as observations and as films."""

@@ -1,0 +1,185 @@
+"""Acts a game out on the table, with all the dithering and clumsiness of real play."""
+
+from random import Random
+from typing import Any
+
+from companion.rules.board import ROLLS, Space
+from companion.rules.fouls import Foul
+from companion.rules.melds import best_melding
+from datasets.rumble.bots import Gift, Turn, write_script
+from datasets.rumble.gestures import Gestures, one
+from datasets.rumble.style import Style
+from datasets.rumble.timeline import Timeline
+
+# Chances for each turn, at a table with the most bustle.
+PAUSE, TAKE_BACK, TOPPLE, IDLE, LEAN, BUMP = 0.12, 0.06, 0.08, 0.5, 0.1, 0.03
+OUT_OF_VIEW_S = 16.0  # that a recording runs on when a hand is not shown
+
+
+class _Players:
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline, self.style, self.script = timeline, timeline.style, timeline.script
+        self.rng = Random(f"acting {timeline.seed}")
+        self.gestures = Gestures(timeline, self.rng)
+        self.held = [len(hand) for hand in self.script.dealt]
+        self.t = 0.0
+
+    def _chance(self, chance: float) -> bool:
+        return self.rng.random() < chance * self.style.bustle
+
+    def _wait(self, least: float, most: float) -> None:
+        self.t += self.rng.uniform(least, most)
+
+    def _tell(self, t: float, kind: str, player: int, foul: Foul | None, **facts: Any) -> None:
+        event = {"t": round(t, 2), "kind": kind, "player": player, **facts}
+        self.timeline.events.append(event | {"foul": foul and str(foul)})
+
+    def deal(self) -> None:
+        gestures, style, cards = self.gestures, self.style, dict(self.script.board)
+        visited = {
+            at
+            for play in self.script.plays
+            if isinstance(play, Turn)
+            for at in (play.to, play.took)
+        }
+        spare = sorted(set(cards) - visited)
+        covered = Foul.BAD_SETUP in style.fouls and spare and style.board.go_again not in visited
+        if covered:
+            cards[style.board.go_again] = cards.pop(self.rng.choice(spare))
+        self.timeline.board = cards
+        self.t = gestures.deal(1.5 * style.dealt_in_view, cards)
+        if covered:
+            self._tell(self.t, "deal", style.setup.dealer, Foul.BAD_SETUP)
+        for player, marker in enumerate(style.markers):
+            gestures.stand(player, 0.001, self.rng.choice(style.board.starts[marker]))
+            for name in self.script.dealt[player] * style.face_up:
+                gestures.add_to_row(player, 0, name, by_hand=False)
+        gestures.throw(None, 0.001, self.rng.choice(ROLLS), in_sight=True)
+        self._wait(3.5, 5)
+        self.t += 2 * bool(covered)
+
+    def _others(self, turn: Turn, steps: range) -> list[Space]:
+        """Where else the marker might be put on the way."""
+        board, marker = self.style.board, self.style.markers[turn.player]
+        stand = self.gestures.stands[turn.player]
+        origin = stand if stand in board.spaces else None
+        return sorted({at for n in steps for at in board.landings(marker, origin, n)} - {turn.to})
+
+    def _dither(self, turn: Turn) -> None:
+        gestures, player = self.gestures, turn.player
+        origin, distance = gestures.stands[player], self.style.board.distance
+        on_the_way = [
+            at
+            for at in self._others(turn, range(1, turn.roll))
+            if distance("", origin, at) + distance("", at, turn.to) == turn.roll
+        ]
+        if on_the_way and self._chance(PAUSE):
+            self.t, _ = gestures.move(player, self.t, self.rng.choice(on_the_way))
+            self._wait(0.4, 3)
+        elif (others := self._others(turn, range(turn.roll, turn.roll + 1))) and self._chance(
+            TAKE_BACK
+        ):
+            at = self.rng.choice(others)
+            card = gestures.cards.get(at) if self.rng.random() < 0.5 else None
+            self.t, _ = gestures.move(player, self.t, at, at if card else None)
+            self._wait(1, 3)
+            self.t, _ = gestures.move(player, self.t, origin)
+            if card:
+                self.t, gestures.cards[at] = gestures.put(
+                    player, self.t, one(card.cards[0].name), card.pose
+                )
+            self._wait(0.5, 2)
+
+    def turn(self, turn: Turn) -> None:
+        gestures, player, seats = self.gestures, turn.player, self.style.setup.seats
+        if self._chance(BUMP):
+            self.t = gestures.bump(self.t + 0.3)
+        if self._chance(IDLE):
+            other = self.rng.choice(seats)
+            gestures.idle(
+                other,
+                self.t + self.rng.uniform(0.6, 3),
+                self.held[other] * (not self.style.face_up),
+            )
+        if self._chance(LEAN):
+            gestures.lean(self.rng.choice(seats), self.t + self.rng.uniform(0, 3))
+        # A wrong distance is a foul that nobody could see without the die.
+        seen = self.rng.random() >= self.style.dice_unseen or turn.foul is Foul.WRONG_DISTANCE
+        self.t = gestures.throw(player, self.t, turn.roll, seen)
+        self._wait(0.1, 1.2)
+        if not turn.foul:
+            self._dither(turn)
+        self.t, landed = gestures.move(player, self.t, turn.to, turn.took)
+        facts = {"roll": turn.roll, "roll_seen": seen, "to": list(turn.to), "card": turn.card}
+        self._tell(landed, "move", player, turn.foul, **facts)
+        self.held[player] += bool(turn.card)
+        if turn.card and self.style.face_up:
+            self.t = gestures.add_to_row(player, self.t, turn.card)
+        self._wait(0.4, 1.4)
+        if self._chance(TOPPLE):
+            self.t = gestures.topple(self.rng.choice(seats), self.t)
+
+    def gift(self, gift: Gift) -> None:
+        if self.style.face_up:
+            self.t = self.gestures.take_from_row(gift.giver, self.t, gift.card)
+            met = self.t = self.gestures.add_to_row(gift.player, self.t, gift.card)
+        else:
+            self.t, met = self.gestures.hand_over(gift.giver, gift.player, self.t)
+        self._tell(met, "pass", gift.player, gift.foul, **{"from": gift.giver, "card": gift.card})
+        self.held[gift.giver] -= 1
+        self.held[gift.player] += 1
+        self._wait(0.6, 1.4)
+
+    def _melds(self, player: int) -> list[list[str]]:
+        """Not everybody sorts a hand before laying it down."""
+        hand = self.script.hands[player]
+        if self._chance(0.3):
+            return [hand[n : n + 4] for n in range(0, len(hand), 4)]
+        melding = best_melding(hand)
+        extra = [list(melding.extra[n : n + 3]) for n in range(0, len(melding.extra), 3)]
+        return [list(meld.cards) for meld in melding.melds] + extra
+
+    def end(self) -> None:
+        style, gestures, result = self.style, self.gestures, self.script.result
+        assert result and result.ender is not None
+        self._wait(1.5, 2.5)
+        self.timeline.knock = self.t if self.script.knocked else None
+        self._wait(1, 2)
+        if style.face_up:
+            self.t += 5
+            return
+        if style.showing != "unswept":
+            self.t = gestures.sweep(self.t, self._chance(0.4))
+        rivals = [p for p in style.setup.seats if p != result.ender and style.knocking]
+        hidden = rivals[-1:] if style.showing == "out-of-view" else []
+        ends = [self._show(result.ender, self.t + 0.5) + self.rng.uniform(0.5, 2)]
+        for player in rivals:
+            begin = (
+                ends[-1] if style.showing == "one-at-a-time" else ends[0] + self.rng.uniform(0, 1)
+            )
+            ends += [] if player in hidden else [self._show(player, begin)]
+        self.t = max(ends) + (OUT_OF_VIEW_S if hidden else 4.0)
+
+    def _show(self, player: int, t: float) -> float:
+        t, laid = self.gestures.lay_down(player, t, self._melds(player))
+        if self.style.showing == "one-at-a-time":
+            t += self.rng.uniform(2.5, 4)
+            for meld in laid:
+                t = self.gestures.pick_up(player, t + 0.8, meld)
+        return t
+
+
+def play(seed: int, style: Style | None = None) -> Timeline:
+    """A whole game, from the deal to the hands laid down."""
+    style = style or Style.drawn(seed)
+    timeline = Timeline(seed, style, write_script(seed, style))
+    players = _Players(timeline)
+    players.deal()
+    for each in timeline.script.plays:
+        if isinstance(each, Turn):
+            players.turn(each)
+        else:
+            players.gift(each)
+    players.end()
+    timeline.length = players.t
+    return timeline

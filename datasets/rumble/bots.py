@@ -1,0 +1,184 @@
+"""Seeded bots play a whole game. This is the game alone: how it looks is acted out elsewhere.
+
+Random boards make long games that seldom end in a knock. So a space's card is drawn only when
+somebody first takes it, as the best of a few, and the rest are shuffled into the other spaces.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import count
+from random import Random
+
+from companion.rules.board import Space
+from companion.rules.cards import DECK, WILD, points, rank_of
+from companion.rules.fouls import Foul
+from companion.rules.match import Result
+from companion.rules.matchup import lay_down, verify_counts, verify_points
+from companion.rules.melds import best_melding
+from companion.rules.rumble_round import BEGINNER_CARDS, ending
+from datasets.rumble.style import Style
+
+LUCK = 14  # cards to choose from
+FOUL_CHANCE, GRANTED = 0.2, 0.75
+MOST_TURNS, FUSSY_TRIES = 16, 150  # for each player; and games played in search of an outcome
+
+
+@dataclass(frozen=True)
+class Turn:
+    player: int
+    roll: int
+    to: Space
+    took: Space | None
+    card: str | None
+    foul: Foul | None = None
+
+
+@dataclass(frozen=True)
+class Gift:
+    player: int
+    giver: int
+    card: str
+    foul: Foul | None = None
+
+
+@dataclass
+class Script:
+    board: dict[Space, str]
+    dealt: list[list[str]]
+    plays: list[Turn | Gift] = field(default_factory=list)
+    hands: list[list[str]] = field(default_factory=list)
+    result: Result | None = None
+    knocked: bool = False
+
+
+def _worth(hand: list[str]) -> float:
+    """Melded cards are good, cards that may yet meld are fair, and high strays are bad."""
+    extra = best_melding(hand).extra
+    plain = [card for card in extra if card != WILD]
+
+    def hopeful(card: str) -> bool:
+        gaps = ((abs(rank_of(card) - rank_of(each)), card[-1] == each[-1]) for each in plain)
+        return any(gap == (1 if same_suit else 0) for gap, same_suit in gaps)
+
+    return -sum(
+        2 + points(card, 0) / (4 if hopeful(card) else 1) + 3 * (not hopeful(card))
+        for card in plain
+    )
+
+
+class _Table:
+    def __init__(self, style: Style, rng: Random) -> None:
+        self.style, self.setup, self.board, self.rng = style, style.setup, style.board, rng
+        self.deck = rng.sample(DECK, len(DECK))
+        self.hands: list[list[str]] = [[] for _ in style.markers]
+        for player in self.setup.seats:
+            for _ in range(BEGINNER_CARDS * self.setup.players[player].beginner):
+                self._draw(player)
+        spaces = sorted(
+            self.board.dealing_order(), key=lambda at: (at in self.board.red, rng.random())
+        )
+        self.lying = set(spaces[: len(self.deck)])
+        self.script = Script({}, [hand.copy() for hand in self.hands], hands=self.hands)
+        self.markers: list[Space | None] = [None for _ in style.markers]
+        self.fouls = list(style.fouls)
+
+    def _draw(self, player: int) -> str:
+        hand, choice = self.hands[player], self.rng.sample(self.deck, min(LUCK, len(self.deck)))
+        choice = [card for card in choice if card != WILD or self.rng.random() < 0.25] or choice
+        card = max(choice, key=lambda card: _worth([*hand, card]))
+        self.deck.remove(card)
+        hand.append(card)
+        return card
+
+    def _commits(self, foul: Foul) -> bool:
+        if foul not in self.fouls or self.rng.random() > FOUL_CHANCE:
+            return False
+        self.fouls.remove(foul)
+        return True
+
+    def _landing(self, player: int, steps: int) -> Space | None:
+        spaces = sorted(
+            self.board.landings(self.style.markers[player], self.markers[player], steps)
+        )
+        occupied = [at for at in spaces if at in self.markers]
+        if occupied and self.rng.random() < self.style.asking:
+            return self.rng.choice(occupied)
+        weights = [3 if at in self.lying or at == self.board.go_again else 1 for at in spaces]
+        return self.rng.choices(spaces, weights)[0] if spaces else None
+
+    def move(self, player: int, foul: Foul | None) -> Space:
+        steps = roll = self.rng.randint(1, 6)
+        if not foul and self._commits(Foul.WRONG_DISTANCE):
+            foul, steps = Foul.WRONG_DISTANCE, roll + (1 if roll < 3 else -1)
+            foul = None if self._both_reach(player, roll, steps) else foul
+            steps = steps if foul else roll
+        while not (to := self._landing(player, steps)):
+            steps = roll = self.rng.randint(1, 6)
+            foul = None if foul is Foul.WRONG_DISTANCE else foul
+        took = to if to in self.lying else None
+        beside = sorted(at for at in self.lying if abs(at[0] - to[0]) + abs(at[1] - to[1]) == 1)
+        if took and not foul and beside and self._commits(Foul.WRONG_CARD):
+            foul, took = Foul.WRONG_CARD, self.rng.choice(beside)
+        elif took and not foul and self._commits(Foul.CARD_LEFT):
+            foul, took = Foul.CARD_LEFT, None
+        card = None
+        if took:
+            self.lying.remove(took)
+            card = self.script.board[took] = self._draw(player)
+        self.markers[player] = to
+        self.script.plays.append(Turn(player, roll, to, took, card, foul))
+        return to
+
+    def _both_reach(self, player: int, roll: int, steps: int) -> bool:
+        """From a START of two spaces, two rolls can end on the same space."""
+        marker, at = self.style.markers[player], self.markers[player]
+        return bool(self.board.landings(marker, at, roll) & self.board.landings(marker, at, steps))
+
+    def ask(self, player: int) -> None:
+        for giver in self.setup.seats:
+            if giver == player or not self.hands[giver]:
+                continue
+            fair = self.markers[giver] == self.markers[player]
+            if self.rng.random() < GRANTED if fair else self._commits(Foul.BAD_ASK):
+                card = max(self.hands[giver], key=lambda c: _worth([*self.hands[player], c]))
+                self.hands[giver].remove(card)
+                self.hands[player].append(card)
+                self.script.plays.append(Gift(player, giver, card, None if fair else Foul.BAD_ASK))
+
+    def ends(self, player: int, turns: int) -> bool:
+        setup, held = self.setup, [len(hand) for hand in self.hands]
+        if held[player] < setup.sizes[player]:
+            return False
+        hand = lay_down("", self.hands[player], setup.sizes[player])
+        may_knock = setup.knocking and not verify_counts(held, setup.sizes, player, setup.names)
+        knocks = may_knock and not verify_points(hand) and self.style.outcome != "complete"
+        if hand.complete or knocks:
+            self.script.result, self.script.knocked = (
+                ending(setup, player, self.hands, turns),
+                may_knock,
+            )
+        return self.script.result is not None
+
+    def play(self) -> Script:
+        player, players = self.style.first, len(self.style.markers)
+        for turns in range(1, MOST_TURNS * players):
+            foul = None
+            if players > 1 and turns > 1 and self._commits(Foul.OUT_OF_TURN):
+                player, foul = self.setup.left_of(player), Foul.OUT_OF_TURN
+            to = self.move(player, foul)
+            self.ask(player)
+            if self.ends(player, turns):
+                break
+            player = player if to == self.board.go_again else self.setup.left_of(player)
+        self.script.board |= zip(sorted(self.lying), self.deck, strict=True)
+        assert Counter([*self.script.board.values(), *sum(self.script.dealt, [])]) == Counter(DECK)
+        return self.script
+
+
+def write_script(seed: int, style: Style) -> Script:
+    """A game that ends as the style asks; or, if that proves too rare, in any way."""
+    for attempt in count():
+        script = _Table(style, Random(f"game {seed} {attempt}")).play()
+        if script.result and (script.result.outcome == style.outcome or attempt > FUSSY_TRIES):
+            return script
+    raise AssertionError
