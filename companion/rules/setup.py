@@ -169,7 +169,7 @@ def _read_players(value: object, fewest: int) -> tuple[Player, ...]:
     return tuple(Player(**p) if "marker" in p else Player(**p, marker=next(free)) for p in given)
 
 
-def _read_board(value: object) -> Board:
+def read_board(value: object) -> Board:
     if isinstance(value, Board):
         return value
     given = read_fields(value, "A board", ("name", "rows"))
@@ -191,7 +191,7 @@ _SETTINGS: dict[str, Callable[[object], object]] = {
     "penalty": lambda value: read_whole(value, "The penalty", 0, MOST_PENALTY),
     "wild_points": lambda value: read_whole(value, "A wild's points", 0, MOST_PENALTY),
     "designs": _read_designs,
-    "board": _read_board,
+    "board": read_board,
 }
 
 
