@@ -123,7 +123,9 @@ class BoardMemory:
         found = Survey(length, close_looks(self._eye.detector, glance.cropper, length, (low, high)))
         for thing in self._eye.things(glance.cropper, found):
             new = _Known(thing, None)
-            if glance.share(region, new.shape) < ALTERED:
+            # A card that the window cuts through is a neighbour, and half read.
+            cut = np.minimum(new.shape[0] - low, high - new.shape[0]).min() < MARGIN * length
+            if cut or glance.share(region, new.shape) < ALTERED:
                 continue
             if not new.clear(glance):
                 waiting = (

@@ -22,9 +22,12 @@ MOST_CARDS = 9
 LEAST_SHOWING, LEAST_UNDER = 0.065, 0.1  # shares of a card
 OWN_TURNS, OTHER_TURNS = (0, -5, 5, -11, 11, -19, 19), (0, -8, 8)  # degrees
 # Colour differences, as shares of the top card's contrast.
-LOOSE, TIGHT = 1.05, 0.75
+LOOSE, TIGHT = 0.9, 0.75
 SAME_DESIGN, OTHER_DESIGN = 0.3, 0.42  # the least merit of a fit, from 0 to 1
 SAME_ODDS, SHARPNESS, NOISE = 3, 4, 0.03  # for weighing the designs that a strip could be of
+PLAIN = 0.75  # a fit of this merit needs no rivals
+# A deeper card explains more, and worse, than the next one; so several places are tried.
+PEAKS, TRIES, APART = 3, 4, 3
 STRANGE = 0.12  # of a card: this much beside a pile that is not table calls for other designs
 
 
@@ -113,8 +116,8 @@ class _Pile:
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
         return bool(solid.sum() > STRANGE * math.prod(self.size) / 2)
 
-    def guesses(self, names: list[str], turns: tuple[int, ...]) -> list[tuple[float, str, Box]]:
-        """For each design and turn, the place where it explains most. Sums are correlations."""
+    def guesses(self, names: list[str], turns: tuple[int, ...]) -> list[tuple[str, Box]]:
+        """The places at which a design explains most. Sums are correlations."""
         (width, length), guesses = self.size, []
         x, y, across, down = cv2.boundingRect(self.own)
         reward = np.minimum(self.unlike_table, self.contrast * LOOSE**2)
@@ -145,18 +148,37 @@ class _Pile:
                     sums = cv2.idft(
                         np.sum(list(products), axis=0), flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT
                     )
-                    _, gain, _, at = cv2.minMaxLoc(
-                        sums[: size[1] - length + 1, : size[0] - width + 1]
-                    )
-                    center = window.corners[0] + np.add(at, (width / 2, length / 2)) @ window.axes
-                    guesses.append(
-                        (
-                            gain,
-                            name,
-                            Box(*center, width, length, window.angle + half_turns * math.pi),
+                    sums = sums[: size[1] - length + 1, : size[0] - width + 1].copy()
+                    for _ in range(PEAKS):
+                        _, gain, _, at = cv2.minMaxLoc(sums)
+                        cv2.circle(sums, at, APART, (0,), -1)
+                        center = (
+                            window.corners[0] + np.add(at, (width / 2, length / 2)) @ window.axes
                         )
-                    )
-        return sorted(guesses, key=lambda guess: -guess[0])
+                        guesses.append(
+                            (
+                                gain,
+                                name,
+                                Box(
+                                    center[0],
+                                    center[1],
+                                    width,
+                                    length,
+                                    window.angle + half_turns * math.pi,
+                                ),
+                            )
+                        )
+        distinct: list[tuple[str, Box]] = []
+        for gain, name, place in sorted(guesses, key=lambda guess: -guess[0]):
+            twins = (
+                name == other
+                and math.dist(place.center, box.center) < APART
+                and math.cos(place.angle - box.angle) > 0
+                for other, box in distinct
+            )
+            if gain > 0 and len(distinct) < TRIES and not any(twins):
+                distinct.append((name, place))
+        return distinct
 
     def _spectra(self, name: str, shape: tuple[int, int]) -> list[list[Array]]:
         if (name, shape) not in self._spectrum_cache:
@@ -244,15 +266,15 @@ class _Pile:
         }
 
     def next_card(self, names: list[str], turns: tuple[int, ...], least: float) -> _Fit | None:
-        fits = [
-            self.settle(name, place)
-            for gain, name, place in self.guesses(names, turns)[:3]
-            if gain > 0
-        ]
+        fits = []
+        for name, place in self.guesses(names, turns):
+            fits.append(self.settle(name, place))
+            if fits[-1].merit > PLAIN:
+                break
         lying_under = (fit for fit in fits if self._under(self.own, fit.place).mean() > LEAST_UNDER)
         return max(
             (fit for fit in lying_under if fit.merit > least),
-            key=lambda fit: fit.gain * fit.merit,
+            key=lambda fit: fit.gain * fit.merit**3,
             default=None,
         )
 
