@@ -212,7 +212,8 @@ class Account:
         end = min(self.cleared_at, self.ending.t if self.ending else math.inf)
         for story in self.piles.gone():
             left = story.stay.left or 0.0
-            if story.stay.last < end - GRACE_S and self.now - left > LOST_S:
+            missed = story.stay.last < end - GRACE_S if story.stay.seen else end == math.inf
+            if missed and self.now - left > LOST_S:
                 t, seen = left + LOST_S, plays.PileSeen(story.owner, exactly(0))
                 yield Draft(Line((story.stay, "lost"), t, t, seen, DOUBTFUL), pile_of(story))
                 puzzles.append((t, story))

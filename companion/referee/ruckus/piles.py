@@ -70,6 +70,8 @@ class Piles:
     def swept_at(self, ended: float | None) -> float | None:
         """When the piles began to be cleared away. It takes less to tell once a round has ended."""
         gone, seen = self.taken_away(), sum(pile.stay.seen for pile in self.in_play())
+        if not seen and len(self.in_play()) >= FEWEST_SWEPT:  # they went while nobody watched
+            return max(pile.stay.left or 0.0 for pile in self.in_play())
         if ended is not None and (since := [t for t in gone if t > ended]):
             return min(since) if len(since) >= min(2, seen) else None
         if len(gone) < max(FEWEST_SWEPT, SWEPT_SHARE * seen):

@@ -166,7 +166,7 @@ class RoundWatch:
         return self.ending is not None and (self.swept_at is not None or self.ending.tidied)
 
     def _reconsider(self, ledger: Ledger, found: Audit, ending: Ending, cleared_at: float) -> bool:
-        """The cards do not add up. If they do with one close call made the other way, make it so."""
+        """If the cards add up only with one close call made the other way, make it so."""
         close = [s for s in self.piles.stories if s.lays and s.margin < PLAUSIBLE]
         close = [s for s in close if any(m.played and m.story is s for m in ledger.moves)]
         best, cheapest = None, found.cost - 1

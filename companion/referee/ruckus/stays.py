@@ -146,7 +146,7 @@ class Stays:
             # With no hand near, a pile that has only shifted tells of a bump to the camera.
             grown = moved > UNMOVED and len(sight.cards) > stay.count and not stay.has(sight.top)
             # A card added to a squared pile may barely show, so every touch of one is looked into.
-            touched &= min(stay.count, len(sight.cards)) == 1
+            touched &= min(stay.count, len(sight.cards)) == 1 or stay.left is not None
             still = moved < UNMOVED or not visits or all(map(stay.has, sight.cards))
             if still and not touched and not grown:
                 news = stay.unsettled or stay.left is not None or len(sight.cards) != stay.count

@@ -224,7 +224,7 @@ class Teller:
         far = self._distance(pile) > NUDGE
         if self.stay.first < pile.astray_until and story.owner == pile.owner:
             fits = pile.known is None or self.stay.count <= pile.known.most
-            if fits or not far or not pile.stay.seen:
+            if fits or not far:
                 still_astray = -math.inf if far else pile.astray_until
                 cost = story.cost + far * placed
                 yield replace(story, known=pile.known, astray_until=still_astray, cost=cost)
@@ -251,7 +251,7 @@ class Teller:
         return replace(story, lays=(lay,), cost=cost + KEPT_APART * (len(story.sources) - 1))
 
     def _handling(self, before: Stay) -> Costs:
-        """What the way in which a pile's top card has shifted says about a card having been added."""
+        """What the shift of a pile's top card says about a card having been added."""
         moved = self.stay.moved_from(before)
         if self.squared:
             if moved < 2 * self.jitter:
