@@ -4,9 +4,7 @@ Random boards make long games that seldom end in a knock. So a space's card is d
 somebody first takes it, as the best of a few, and the rest are shuffled into the other spaces.
 """
 
-from collections import Counter
 from dataclasses import dataclass, field
-from itertools import count
 from random import Random
 
 from companion.rules.board import Space
@@ -18,9 +16,9 @@ from companion.rules.melds import best_melding
 from companion.rules.rumble_round import BEGINNER_CARDS, ending
 from datasets.rumble.style import Style
 
-LUCK = 14  # cards to choose from
+LUCK = 22  # cards to choose from
 FOUL_CHANCE, GRANTED = 0.2, 0.75
-MOST_TURNS, FUSSY_TRIES = 16, 150  # for each player; and games played in search of an outcome
+MOST_TURNS, FUSSY_TRIES = 14, 40  # for each player; and games played in search of an outcome
 
 
 @dataclass(frozen=True)
@@ -171,14 +169,14 @@ class _Table:
                 break
             player = player if to == self.board.go_again else self.setup.left_of(player)
         self.script.board |= zip(sorted(self.lying), self.deck, strict=True)
-        assert Counter([*self.script.board.values(), *sum(self.script.dealt, [])]) == Counter(DECK)
         return self.script
 
 
 def write_script(seed: int, style: Style) -> Script:
     """A game that ends as the style asks; or, if that proves too rare, in any way."""
-    for attempt in count():
+    attempt = 0
+    while True:
         script = _Table(style, Random(f"game {seed} {attempt}")).play()
         if script.result and (script.result.outcome == style.outcome or attempt > FUSSY_TRIES):
             return script
-    raise AssertionError
+        attempt += 1

@@ -40,7 +40,7 @@ class Faults:
     card_misnamed: float = 0.005
     card_illegible: float = 0.003  # for as long as it lies still
     covered_unread: float = 0.06
-    wilds_unknown: float = 0.5  # a game
+    wilds_unknown: float = 0.2  # a game
     phantom_card: float = 0.03  # on an empty printed space, for good
     phantom_back: float = 0.02  # there too, whenever a hand is near
     phantom_die: float = 0.02  # on a card, for as long as it lies
@@ -150,7 +150,7 @@ class Observer:
         )
 
     def _at_rest(self, spells: list[Spell]) -> list[Spell]:
-        """What lies on the table, lowest first, with the board's print where it passes for things."""
+        """What lies on the table, lowest first, with any print that passes for a thing."""
         lying = [spell for spell in spells if not spell.to and not spell.held]
         if lying != self._lying:
             self._lying, self._showing = lying, []

@@ -1,16 +1,20 @@
 """Says who gave a card to whom, when one has been seen to change hands."""
 
+import math
 from collections.abc import Iterator
 
 from companion.referee.rumble.handovers import Handover
+from companion.referee.rumble.laid import RESTED_S, LaidCards
 from companion.referee.rumble.record import DOUBTFUL, SURE, Record
 from companion.referee.rumble.senses import Senses
 from companion.referee.rumble.turns import Turns
+from companion.rules.cards import UNKNOWN, WILD
 from companion.rules.entries import Entry
 from companion.rules.plays import Pass
 
 SAME_CARD_S = 1.5  # a card seen again so soon after a pass is that pass
 LATELY_S = 3.0
+OTHER_ROW = 1.2  # card lengths
 
 
 def enter_pass(handover: Handover, senses: Senses, record: Record, turns: Turns) -> Iterator[Entry]:
@@ -32,6 +36,42 @@ def enter_pass(handover: Handover, senses: Senses, record: Record, turns: Turns)
     if found := _asked(handover, seats, record) or _unasked(handover, seats, record, turns):
         place = senses.view.table.fractions(handover.places[len(handover.places) // 2])
         yield from record.write(handover, max(t, reader.last_play() + 0.02), *found, place)
+
+
+def enter_open_pass(laid: LaidCards, senses: Senses, record: Record) -> Iterator[Entry]:
+    """In face-up play, a card that is asked for goes from one row on the table to another."""
+    now = record.round
+    givers = [player for player in now.askable() if now.hands[player]]
+    if now.mover is None or not givers:
+        return
+    since = record.events("move", "pass")[-1].entry.t
+    for card in laid.lying:
+        if card.first < since or card.last - card.first < RESTED_S or card.name == UNKNOWN:
+            continue
+        moved = any(
+            old.name == card.name
+            and old.last - old.first >= RESTED_S
+            and since - LATELY_S < old.last < card.first
+            and math.dist(old.place, card.place) > OTHER_ROW
+            for old in (*laid.lying, *laid.gone)
+        )
+        holders = [player for player in givers if card.name in now.hands[player]]
+        holders = holders or [player for player in givers if UNKNOWN in now.hands[player]]
+        told = record.scribe.name(card) is not None
+        if (
+            moved
+            and holders
+            and not told
+            and (card.name == WILD or card.name not in now.hands[now.mover])
+        ):
+            play, place = (
+                Pass(now.mover, holders[0], card.name),
+                senses.view.table.fractions(card.place),
+            )
+            yield from record.write(
+                card, card.first, play, SURE if len(holders) == 1 else DOUBTFUL, place
+            )
+            return
 
 
 def _asked(handover: Handover, seats: list[list[int]], record: Record) -> tuple[Pass, float] | None:

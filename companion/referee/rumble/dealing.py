@@ -138,10 +138,12 @@ class Dealing:
             not begun and spots[centre].shows is Shows.CARD and not self._covered()
         )
         for at, name in self._names.items():
+            if begun and name != UNKNOWN:
+                continue
             readings = spots[at].readings
             plain = [each.name == name and each.confidence >= PLAIN for each in readings]
             # With cards dealt face down, no other space contradicts a misreading.
             enough = 1 if self._expected == len(DECK) else 2
-            if sum(plain) < enough and len(readings) < ENOUGH_READINGS and not (begun and readings):
+            if sum(plain) < enough and len(readings) < ENOUGH_READINGS:
                 wanted += [at] * (not begun or at in self._record.round.cards)
         return [self._senses.grid.places[at] for at in wanted]

@@ -80,7 +80,7 @@ class LaidCards:
             laid.missed_s += view.step * view.clear(laid.place)
             if laid.missed_s > PICKED_UP_S:
                 self.lying.remove(laid)
-                self.gone += [laid] * bool(laid.votes)
+                self.gone += [laid] * (laid.last - laid.first >= RESTED_S)
 
     def _same(self, card: Sight) -> Laid:
         def gap(laid: Laid) -> float:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -20,18 +21,21 @@ PLAIN, INSISTED_S = 0.9, 2.0  # a reading so confident, which stands so long, ou
 ENOUGH_READINGS = 3
 BARRED = 1e3
 
-_DECK = np.array(DECK)
+_PLACES = {name: [n for n, card in enumerate(DECK) if card == name] for name in DECK}
 
 
-def _costs(readings: Sequence[Thing]) -> Floats:
+@lru_cache(maxsize=256)
+def _costs(*readings: Thing) -> Floats:
     costs = np.zeros(len(DECK))
     for reading in readings:
-        chances = np.array([reading.names.get(card, 0.0) for card in DECK])
+        chances = np.zeros(len(DECK))
+        for name, chance in reading.names.items():
+            chances[_PLACES.get(name, [])] = chance
         costs -= np.log(chances + max(0, 1 - chances.sum()) / len(DECK) + SLIP)
     # Readings of one card under one light share their faults.
     costs /= math.sqrt(len(readings) or 1)
     if readings and all(reading.name == UNKNOWN for reading in readings):
-        costs[_DECK == WILD] -= UNREAD_WILD
+        costs[_PLACES[WILD]] -= UNREAD_WILD
     return costs - float(costs.min())
 
 
@@ -45,14 +49,15 @@ def insisted_on(readings: Sequence[Thing], seconds: float) -> str | None:
 def name_cards(spots: Mapping[Space, Spot]) -> dict[Space, str]:
     """A name for each space, or `?` where another would do nearly as well."""
     spaces = list(spots)
-    costs = np.array([_costs(spots[at].readings) for at in spaces]).reshape(-1, len(DECK))
+    costs = np.array([_costs(*spots[at].readings) for at in spaces]).reshape(-1, len(DECK))
     rows, columns = linear_sum_assignment(costs)
     least = costs[rows, columns].sum()
     names = dict.fromkeys(spaces, UNKNOWN)
     for row, column in zip(rows, columns, strict=True):
         without = costs.copy()
-        without[row, DECK[column] == _DECK] = BARRED
-        if without[linear_sum_assignment(without)].sum() - least >= MARGIN:
+        without[row, _PLACES[DECK[column]]] = BARRED
+        plain = without[row].min() >= least + MARGIN
+        if plain or without[linear_sum_assignment(without)].sum() >= least + MARGIN:
             names[spaces[row]] = DECK[column]
     claims = {at: insisted_on(spot.readings, spot.lasted) for at, spot in spots.items()}
     insisted = {at: name for at, name in claims.items() if name}

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from companion.referee.ruckus.arms import Arms
-from companion.referee.rumble.asks import enter_pass
+from companion.referee.rumble.asks import enter_open_pass, enter_pass
 from companion.referee.rumble.dealing import Dealing
 from companion.referee.rumble.ending import Ending
 from companion.referee.rumble.finding import Placement, placements
@@ -79,6 +79,8 @@ class _GameWatch:
             yield from self.turns.review(settled)
             for handover in handovers if not self.turns.upheaval else ():
                 yield from enter_pass(handover, senses, record, self.turns)
+            if record.setup.face_up:
+                yield from enter_open_pass(self.ending.laid, senses, record)
         yield from self.ending.review(last)
 
     def wanted(self) -> list[Point]:

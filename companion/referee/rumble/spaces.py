@@ -49,8 +49,9 @@ class Spot:
     def read(self, card: Sight) -> bool:
         """Returns whether the reading is news."""
         self.place = card.place
-        legible = any(reading.name != UNKNOWN for reading in self.readings)
-        if card.thing in self.readings or (legible and card.name == UNKNOWN):
+        if card.thing in reversed(self.readings):
+            return False
+        if card.name == UNKNOWN and any(reading.name != UNKNOWN for reading in self.readings):
             return False
         self.readings = [*self.readings, card.thing][-READINGS_KEPT:]
         return True
@@ -105,7 +106,7 @@ class Spaces:
                 if gap < NUDGED and name != UNKNOWN and card.thing.names.get(name, 0) >= HINTED:
                     self._showing[at] = Shows.CARD
                     if at in lying:
-                        self.news |= self.spots[at].read(card)
+                        self.spots[at].read(card)
                     else:
                         self.loose.append(card)
                     break

@@ -202,7 +202,7 @@ class Turns:
 
     def _bridge(self, landing: Landing) -> Generator[Entry, None, bool]:
         """Enter the unseen moves that make this one fair. Returns whether some may remain."""
-        reader, senses, centre = self.reader, self._senses, self._record.setup.board.go_again
+        reader, senses = self.reader, self._senses
         for _ in self._record.setup.seats:
             now = self._record.round
             spare = reader.spare_throws(landing)
@@ -220,17 +220,21 @@ class Turns:
             if not (among or vanished or reader.room_for_a_move(landing)):
                 return True
             yield from self.add(missed)
-        if not reader.legal(landing) and self._record.setup.go_again:
-            onward = replace(landing, origin=centre)
-            reader.read_die(onward)
-            spare = reader.spare_throws(onward)
-            missed = reader.unseen_move(
-                landing.player, spare[0] if spare else None, landing.t, [centre]
-            )
-            if missed and reader.legal(onward) and reader.room_for_a_move(onward):
-                landing.origin, landing.roll, landing.throw = centre, onward.roll, onward.throw
-                yield from self.add(missed)
+        yield from self._by_go_again(landing)
         return False
+
+    def _by_go_again(self, landing: Landing) -> Iterator[Entry]:
+        """A marker that was missed on GO AGAIN has made two moves, not one."""
+        reader, setup = self.reader, self._record.setup
+        onward = replace(landing, origin=(centre := setup.board.go_again))
+        reader.read_die(onward)
+        if not (setup.go_again and reader.legal(onward) and reader.room_for_a_move(onward)):
+            return
+        spare = next(reversed(reader.spare_throws(onward)), None)
+        missed = reader.unseen_move(landing.player, spare, landing.t, [centre])
+        if missed and (missed.roll or not reader.legal(landing)):
+            landing.origin, landing.roll, landing.throw = centre, onward.roll, onward.throw
+            yield from self.add(missed)
 
     def add(self, landing: Landing) -> Iterator[Entry]:
         senses = self._senses
