@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from random import Random
 
 from companion.rules.setup import RULEBOOK_DESIGNS
@@ -35,7 +35,9 @@ class Faults:
 
     card_missed: float = 0.03  # a reading
     card_invented: float = 0.01
-    always_missed: float = 0.005  # a pile, for as long as it lies still
+    always_missed: float = 0.007  # a pile, for as long as it lies still
+    always_doubled: float = 0.003
+    always_misnamed: float = 0.003  # a covered card
     top_unread: float = 0.03
     top_misnamed: float = 0.005
     covered_unread: float = 0.15
@@ -47,7 +49,7 @@ class Faults:
     jitter: float = 0.005  # card lengths, and radians
 
 
-FLAWLESS = Faults(*[0.0] * 12)
+FLAWLESS = Faults(*[0.0] * len(fields(Faults)))
 
 
 @dataclass
@@ -55,7 +57,7 @@ class _Look:
     """What the watcher remembers of one pile."""
 
     points: list[Point]
-    one_short: bool
+    luck: float  # from 0 to 1: picks the mistake, if any, that every reading of it repeats
     things: tuple[Thing, ...] = ()
     stale_at: float = 0.0
     blind_until: float = 0.0
@@ -141,7 +143,7 @@ class Observer:
             points = [
                 spell.pose.then(*card.pose).point for card in (spell.cards[0], spell.cards[-1])
             ]
-            self._looks[spell] = _Look(points, self._chance(self.faults.always_missed))
+            self._looks[spell] = _Look(points, self._rng.random())
         look = self._looks[spell]
 
         def gap(covers: list[tuple[Point, Point, float]]) -> float:
@@ -163,7 +165,7 @@ class Observer:
             look.stale_at = t + SECOND_LOOK_S / 2
         if not look.things or t >= look.stale_at:
             look.stale_at = math.inf if look.things else t + SECOND_LOOK_S
-            look.things = self._read(spell, look.one_short)
+            look.things = self._read(spell, look.luck)
         return [
             replace(
                 thing, covered_by=tuple(first + n for n in thing.covered_by), under_arm=to_arm < 0
@@ -180,7 +182,7 @@ class Observer:
             for xs, ys in (zip(*outline, strict=True) for outline in self.look_again)
         )
 
-    def _read(self, spell: Spell, one_short: bool) -> tuple[Thing, ...]:
+    def _read(self, spell: Spell, luck: float) -> tuple[Thing, ...]:
         faults, rng = self.faults, self._rng
         shown: list[Card] = []
         for card in reversed(spell.cards):
@@ -188,7 +190,13 @@ class Observer:
                 shown.insert(0, card)
         if shown[-1].name == BACK:
             shown = shown[-3:]
-        elif len(shown) > 1 and (one_short or self._chance(faults.card_missed)):
+        elif len(shown) > 1 and luck < faults.always_missed:
+            del shown[Random(luck).randrange(len(shown) - 1)]
+        elif luck > 1 - faults.always_doubled:
+            shown.insert(0, Card(shown[-1].name, shown[-1].pose.then(0, TOLD_APART)))
+        elif len(shown) > 1 and 0 < luck - 0.5 < faults.always_misnamed:
+            shown[0] = shown[0]._replace(name=Random(luck).choice(RULEBOOK_DESIGNS))
+        elif len(shown) > 1 and self._chance(faults.card_missed):
             del shown[rng.randrange(len(shown) - 1)]
         elif self._chance(faults.card_invented):
             shown.insert(0, Card(shown[0].name, shown[0].pose.then(-TOLD_APART, 0)))

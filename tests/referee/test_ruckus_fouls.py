@@ -94,8 +94,17 @@ def test_where_piles_are_squared_one_card_showing_is_a_pair():
 
 def test_a_mixed_set_is_called():
     table, _ = opened()
-    table.set(BO, TEA, FISH)
+    table.put(BO, [TEA, FISH], table.room(BO), step=0.35)
     assert table.fouls == [("mixed-set", BO)]
+
+
+def test_a_set_that_looks_mixed_by_a_sliver_is_asked_about_until_it_is_read_again():
+    table, _ = opened()
+    pile = table.set(BO, TEA, FISH)
+    assert table.questions == [("mixed-set", BO)]
+    pile.cards[0] = FISH
+    table.steal(ANN, pile, FISH)
+    assert (table.questions, table.accused) == ([], set())
 
 
 def test_one_misreading_accuses_nobody():

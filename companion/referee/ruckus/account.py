@@ -23,6 +23,7 @@ CERTAIN, LIKELY, DOUBTFUL, UNLIKELY = 0.98, 0.85, 0.6, 0.25  # only the first ca
 BEYOND_DOUBT = 3.0  # how much dearer the next best story must be, for an accusation
 SHAKY = 1.0  # and with less than this in hand, a story is not one to be sure of a score by
 CLEAR_READINGS = 2
+PLAINLY_SHOWN = 0.25  # of a covered card, for its design to be more than a guess
 LOST_S = 6.0
 CLOSE_S = 3.0  # a play so near to OUT might be entered on the wrong side of it
 COVERED_S = 1.5  # for a pile that seems to lie under a wrong card to turn up elsewhere
@@ -84,6 +85,7 @@ class Account:
             else:
                 span = Span(max(span.least, fair.least), min(span.most, fair.most))
             odd = lay.odd if self._odd_readings(move) >= CLEAR_READINGS else ()
+            odd = () if self._cleared(move) else odd
             if odd:
                 confidence = CERTAIN if self._saw_odd_card(move) else DOUBTFUL
             if lay.kind is Kind.BUILD and not cards:
@@ -152,6 +154,14 @@ class Account:
     def _odd_readings(self, move: Move) -> int:
         return min((move.story.stay.votes[name] for name in move.lay.odd), default=0)
 
+    def _cleared(self, move: Move) -> bool:
+        """Whether a set that looked mixed was read as all alike once it had been moved."""
+        for story in self.piles.stories if move.lay.odd and not move.story.sources else ():
+            if move.story in story.sources and story.stay.named and story.stay.count > move.cards:
+                names = story.stay.readings[-1].names
+                return names.count(move.design) == story.stay.count
+        return False
+
     def _saw_odd_card(self, move: Move) -> bool:
         stay = move.story.stay
         named = sum(len(sight.names) == len(sight.cards) for sight in stay.readings)
@@ -163,8 +173,9 @@ class Account:
             for pile in self.piles.in_play()
         )
         waited = not covered or (self.now - stay.first >= COVERED_S and not elsewhere)
-        on_top = not move.story.sources or stay.top.name in move.lay.odd
-        return clear and before and waited and on_top and self._plain(move)
+        steps = [step for step, _ in stay.usual.steps()]
+        in_view = bool(move.story.sources) or min(steps, default=0) > PLAINLY_SHOWN
+        return clear and before and waited and in_view and self._plain(move)
 
     def _saw_late(self, move: Move) -> bool:
         plain_out = self.ending is not None and self.ending.plain

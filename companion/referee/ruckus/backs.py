@@ -131,7 +131,8 @@ class Backs:
         ]
         waves: list[list[Heap]] = []
         for heap in row:
-            if heap.free_s and not heap.put_by(self._edge(heap, edges)):
+            brief = heap.gone and heap.last - heap.first < WAVE_S
+            if not heap.put_by(self._edge(heap, edges)) or (brief and self._dealer(heap)):
                 wave = waves[-1] if waves else []
                 landed = wave and heap.first - wave[-1].first < WAVE_S
                 if landed or (wave and all(heap.first < each.last for each in wave[:2])):
@@ -143,8 +144,13 @@ class Backs:
             around = [h for h in row if -WAVE_S < h.first - wave[0].first < WAVE_S or h in wave]
             served = len(self._one_each([heap for heap in around if heap.gone]))
             dealer = self._dealer(wave[0])
-            if any(heap.gone for heap in wave) and (served > 1 or dealer):
-                deals.append(Dealt(tuple(wave), dealer))
+            flicked = [h for h in wave if h.free_s and not h.put_by(self._edge(h, edges))]
+            if served > 1 and (flicked or dealer) and any(heap.free_s for heap in around):
+                flicked = flicked or wave
+            elif not dealer:
+                continue
+            if any(heap.gone for heap in flicked):
+                deals.append(Dealt(tuple(flicked), dealer))
         return deals
 
     def _dealer(self, first: Heap) -> Edge | None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 from vision.labels import BACK, UNKNOWN
@@ -42,6 +42,13 @@ class Sight:
     @property
     def face_down(self) -> bool:
         return BACK in self.names
+
+    def steps(self) -> list[tuple[float, float]]:
+        """From each card to the next: how far along the splay, and how far out of its line."""
+        places = [card.place for card in self.cards]
+        start, end = max(product(places, places), key=lambda pair: math.dist(*pair))
+        places.sort(key=lambda place: math.dist(start, place))
+        return [(math.dist(a, b), distance_to_line(b, start, end)) for a, b in pairwise(places)]
 
 
 def middle(points: Iterable[Point]) -> Point:

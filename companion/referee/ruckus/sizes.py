@@ -13,6 +13,7 @@ LARGEST = COPIES + 3  # wrong cards can make a pile larger than the deck allows
 MISSED, INVENTED = 3.3, 4.6  # a card, in one reading
 HIDDEN = 8.0  # a card that no reading of a splayed pile shows
 PHANTOM = 12.0  # a card that every reading shows, and that is not there
+IN_THE_GAP, TWIN = 1.0, 3.0  # the same two, where the splay is uneven
 HALF_SQUARED = 1.0  # a pile that shows some of its cards, where piles are squared up
 NONE: Costs = (0.0,)
 
@@ -84,7 +85,7 @@ def shares(parts: tuple[Costs, ...], total: Costs) -> tuple[Costs, ...]:
 
 
 @lru_cache(maxsize=4096)
-def by_sight(counts: tuple[int, ...], squared: bool) -> Costs:
+def by_sight(counts: tuple[int, ...], squared: bool, gapped: bool, crowded: bool) -> Costs:
     """What the readings of one pile say about its size."""
 
     def misread(shown: int) -> float:
@@ -93,10 +94,13 @@ def by_sight(counts: tuple[int, ...], squared: bool) -> Costs:
     def hidden(shown: int, size: int) -> float:
         if shown == size:
             return 0.0
-        return HALF_SQUARED * (shown > 1) if squared else HIDDEN + 2 * (size - shown - 1)
+        if squared:
+            return HALF_SQUARED * (shown > 1)
+        return IN_THE_GAP if gapped and size == shown + 1 else HIDDEN + 2 * (size - shown - 1)
 
     each = [NEVER]
     for size in range(1, LARGEST + 1):
         cost = min(misread(shown) + hidden(shown, size) for shown in range(1, size + 1))
-        each.append(min(cost, PHANTOM * max(1, max(counts) - size)))
+        extra = max(1, max(counts) - size)
+        each.append(min(cost, TWIN if crowded and size == max(counts) - 1 else PHANTOM * extra))
     return levelled(tuple(cost + MISSED * (size > COPIES) for size, cost in enumerate(each)))

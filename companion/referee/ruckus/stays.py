@@ -17,6 +17,8 @@ LATE_TAKER_S = 4.0  # a pile that dropped out of sight with no hand near may yet
 ENOUGH_READINGS = 3
 MOST_READINGS = 7
 USUAL_JITTER, LEAST_JITTER, JITTERS = 0.012, 0.006, 40
+USUAL_STEP, UNEVEN, ASTRAY = 0.18, 1.6, 0.065  # of a splay
+SHIFTED = 0.025  # the least that a card laid on a squared pile is taken to show
 NOWHERE = (-100.0, -100.0)
 
 
@@ -30,6 +32,8 @@ class Stay:
     replaced: bool = False  # by another stay in the same place
     takers: dict[Edge, Visit] = field(default_factory=dict)  # who has had a hand on it since `last`
     bare_s: float = 0.0
+    gapped: bool = False  # there is room in its splay for a card that was missed
+    crowded: bool = False  # one of its cards lies out of step, and may be another seen twice
 
     def __post_init__(self) -> None:
         self._tally()
@@ -39,17 +43,18 @@ class Stay:
         self._tally()
 
     def _tally(self) -> None:
-        self.place: Point = self.readings[-1].place
-        self.top: Card = self.readings[-1].top
         self.counts = tuple(len(sight.cards) for sight in self.readings)
         self.count = max(self.counts, key=lambda count: (self.counts.count(count), count))
+        self.usual = next(each for each in reversed(self.readings) if len(each.cards) == self.count)
+        self.place: Point = self.usual.place
+        self.top: Card = self.usual.top
         self._fullest = max(reversed(self.readings), key=lambda sight: len(sight.cards))
-        cards = Counter(name for sight in self.readings for name in sight.names)
-        # In how many readings each design showed, and those that showed in most: commonest first.
+        tops = Counter(sight.top.name for sight in self.readings)
+        # In how many readings each design showed, and those that showed in most: the top one first.
         self.votes = Counter(name for sight in self.readings for name in dict.fromkeys(sight.names))
         most = max(self.votes.values(), default=0)
         shown = [name for name, readings in self.votes.items() if 2 * readings > most]
-        shown.sort(key=lambda name: (-cards[name], name != self.top.name))
+        shown.sort(key=lambda name: (-tops[name], -self.votes[name]))
         self.named = most > 1  # one reading may be a misreading
         self.designs = shown[: self.count if self.named or len(self.readings) == 1 else 1]
 
@@ -57,9 +62,14 @@ class Stay:
     def seen(self) -> bool:
         return self.first > -math.inf
 
-    def has(self, card: Card) -> bool:
+    def has_all(self, part: Sight) -> bool:
+        """Whether a reading is of some of this pile's cards, as when the rest go unnoticed."""
+        fewer = len(part.cards) < len(self._fullest.cards)
+        return fewer and all(self.has(card, 1.5 * UNMOVED) for card in part.cards)
+
+    def has(self, card: Card, within: float = UNMOVED / 2) -> bool:
         """Whether this pile has been seen to have a card lying just so."""
-        return any(card.moved_from(own) < UNMOVED / 2 for own in self._fullest.cards)
+        return any(card.moved_from(own) < within for own in self._fullest.cards)
 
     def moved_from(self, before: "Stay") -> float:
         """How far the top card lies from where another stay's did, with the jitter averaged out."""
@@ -71,9 +81,9 @@ class Stay:
     @property
     def spread(self) -> bool:
         """Whether its cards have been drawn apart, and counted alike more than once."""
-        places = [card.place for card in self.readings[-1].cards]
-        width = max(math.dist(one, other) for one in places for other in places)
-        return self.counts.count(self.count) > 1 and width > 1.3 * UNMOVED * max(1, self.count - 1)
+        steps = [step for step, _ in self.usual.steps()]
+        even = min(steps, default=0) > max(UNMOVED, max(steps, default=0) / 2)
+        return even and self.counts.count(self.count) > 1
 
     @property
     def unsettled(self) -> bool:
@@ -89,6 +99,7 @@ class Stays:
         self.all: list[Stay] = []  # in the order in which they began
         self.watched: list[Stay] = []  # those that may yet be seen again
         self._jitters = [USUAL_JITTER] * 3
+        self._steps = [USUAL_STEP] * 3
         self._then = -math.inf
         self._split: list[Sight] = []
         self._joined: list[Sight] = []
@@ -131,27 +142,36 @@ class Stays:
             self._split = self._joined = piles
             for stay in self.watched:
                 near = (p for p in self._joined if math.dist(p.place, stay.place) < 2 * SAME_PLACE)
-                if len(parts := [part for part in near if all(map(stay.has, part.cards))]) > 1:
+                if len(parts := [part for part in near if stay.has_all(part)]) > 1:
                     cards = tuple(card for part in parts for card in part.cards)
                     top = min((part.top for part in parts), key=stay.top.moved_from)
                     whole = Sight(cards, top, middle(card.place for card in cards), held=False)
                     self._joined = [*(pile for pile in self._joined if pile not in parts), whole]
         return self._joined
 
+    def _unchanged(self, stay: Stay, sight: Sight, visits: dict[Edge, Visit]) -> bool:
+        moved = stay.top.moved_from(sight.top)
+        if stay.left is not None and _touched(visits):
+            return False
+        if stay.has_all(sight):
+            return True
+        if moved > UNMOVED and len(sight.cards) > stay.count and not stay.has(sight.top):
+            return False
+        # A card added to a squared pile may barely show, so every touch of one is looked into.
+        shifted = moved > max(SHIFTED, 3 * self.jitter)
+        if stay.count == 1 and stay.last < self._then and (shifted or _touched(visits)):
+            return False
+        # With no hand near, a pile that has only shifted tells of a bump to the camera.
+        return moved < UNMOVED or not visits
+
     def _read(self, stay: Stay | None, sight: Sight, t: float) -> bool:
         if stay:
             visits = self._arms.visits(stay.place, stay.last, t)
-            touched = stay.last < self._then and _touched(visits)
-            moved = stay.top.moved_from(sight.top)
-            # With no hand near, a pile that has only shifted tells of a bump to the camera.
-            grown = moved > UNMOVED and len(sight.cards) > stay.count and not stay.has(sight.top)
-            # A card added to a squared pile may barely show, so every touch of one is looked into.
-            touched &= min(stay.count, len(sight.cards)) == 1 or stay.left is not None
-            still = moved < UNMOVED or not visits or all(map(stay.has, sight.cards))
-            if still and not touched and not grown:
+            if self._unchanged(stay, sight, visits):
                 news = stay.unsettled or stay.left is not None or len(sight.cards) != stay.count
-                self._jitters = [*self._jitters[-JITTERS:], moved]
+                self._jitters = [*self._jitters[-JITTERS:], stay.top.moved_from(sight.top)]
                 stay.read(sight)
+                self._look_over(stay)
                 stay.last, stay.left, stay.bare_s = t, None, 0.0
                 return news
             if stay.left is None:
@@ -160,8 +180,15 @@ class Stays:
             self.watched.remove(stay)
         bringers = self._arms.bringers(sight.place, t)
         self.all.append(arrival := Stay(t, t, [sight], bringers))
+        self._steps = [*self._steps[-JITTERS:], *(step for step, _ in sight.steps())]
+        self._look_over(arrival)
         self.watched.append(arrival)
         return True
+
+    def _look_over(self, stay: Stay) -> None:
+        usual, steps = median(self._steps), stay.usual.steps()
+        stay.gapped = any(step > UNEVEN * usual for step, _ in steps)
+        stay.crowded = any(step < usual / UNEVEN or astray > ASTRAY for step, astray in steps)
 
     def _miss(self, stay: Stay, seen: Observation) -> bool:
         stay.takers = self._arms.visits(stay.place, stay.last, seen.time)

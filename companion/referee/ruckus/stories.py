@@ -32,7 +32,7 @@ STEAL = sizes.costs({0: FOUL, 1: 0, 2: FOUL, 3: FOUL + 3})
 UNTOUCHED = sizes.costs({0: 0, 1: 6, 2: 10})
 NUDGED = sizes.costs({0: 0, 1: 3, 2: 7})
 BUILT = sizes.costs({0: 3, 1: 0, 2: 4.5, 3: 8})
-HANDLED = sizes.costs({0: 0, 1: 1.5, 2: 4, 3: 7})
+HANDLED = sizes.costs({0: 0, 1: 2.3, 2: 5, 3: 8})
 
 
 class Kind(Enum):
@@ -78,7 +78,8 @@ class Story:
         return (*(source.size for source in self.sources), *(lay.count for lay in self.lays))
 
     def seen(self, squared: bool) -> Costs:
-        return sizes.by_sight(self.stay.counts, squared or not self.stay.seen)
+        stay = self.stay
+        return sizes.by_sight(stay.counts, squared or not stay.seen, stay.gapped, stay.crowded)
 
     def weigh(self, squared: bool) -> float:
         """Work out its size. Returns how badly the numbers fit."""
@@ -175,10 +176,12 @@ class Teller:
                 continue
             odd = tuple(name for name in self._designs if name not in pile.shows)
             story = Story(self.stay, player, pile.design, pile.shows | set(odd), (pile,))
+            # A card laid on a pile is on top. The slivers beneath are more easily misnamed.
+            odd = odd[:1] if odd[:1] == (design,) else ()
             story.cost = FOUL * bool(odd) + (0 if self._designs else 1)
             if odd and not (pile.sources or pile.stay.named or pile.known):  # it was misread
                 story.design, story.shows, odd = design, frozenset(self._designs), ()
-            kept, odd = story.design, odd[:1]
+            kept = story.design
             own = [p for p in alike if p.owner == player and p is not pile and p.design == kept]
             joined = [replace(story, sources=(pile, mine)) for mine in own if not mine.stray]
             if pile.stray:
@@ -256,7 +259,7 @@ class Teller:
         if self.squared:
             if moved < 2 * self.jitter:
                 return UNTOUCHED if moved < self.jitter else HANDLED
-            return BUILT if moved < 2 * UNMOVED else NUDGED
+            return BUILT if moved < 1.5 * UNMOVED else NUDGED
         if moved < UNMOVED:
             return UNTOUCHED
         cards = self.stay.readings[0].cards
