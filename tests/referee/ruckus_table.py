@@ -86,13 +86,13 @@ class Table:
     def touch(self, player, pose, seconds=0.8):
         self.wait(seconds, [(player, pose)])
 
-    def deal(self, players=None):
-        players = range(len(self.seats)) if players is None else players
+    def deal(self, takes=0.8):
+        players = range(len(self.seats))
         dealt = [Lying(["BACK"], self.at(player, 0, 0.7)) for player in players]
         for card in dealt:
             self.lying.append(card)
             self.wait(0.4)
-        self.wait(0.8)
+        self.wait(takes)
         self.wait(0.4, [(player, card.pose) for player, card in zip(players, dealt, strict=True)])
         self.lying = [each for each in self.lying if each not in dealt]
         self.wait(2.4)

@@ -203,6 +203,16 @@ def test_sweeping_up_is_not_play_and_a_new_deal_starts_the_next_round():
     assert (table.game.match.round_number, table.game.match.scores()) == (2, [11, 0])
 
 
+def test_a_pile_that_is_overlooked_in_sweeping_up_does_not_hold_the_next_round_back():
+    table, eyes = ann_on_her_last_card()
+    table.out(ANN)
+    table.lying = [eyes]
+    table.wait(3)
+    table.deal(takes=5)
+    table.set(ANN, ROBOT, ROBOT)
+    assert (table.game.match.scores(), table.piles) == ([11, 0], [(ANN, ROBOT, 2)])
+
+
 def test_cards_that_lay_there_before_the_deal_are_no_part_of_the_game():
     table = Table()
     table.restart()

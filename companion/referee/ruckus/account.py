@@ -11,7 +11,7 @@ from companion.referee.ruckus.piles import Move, Piles
 from companion.referee.ruckus.scribe import Line
 from companion.referee.ruckus.seats import Table
 from companion.referee.ruckus.sizes import Costs
-from companion.referee.ruckus.stories import Kind, Story
+from companion.referee.ruckus.stories import NUDGE, Kind, Story
 from companion.rules import plays
 from companion.rules.fouls import MISCOUNT, Foul
 from companion.rules.ruckus import design_title
@@ -89,6 +89,8 @@ class Account:
             if odd:
                 confidence = CERTAIN if self._saw_odd_card(move) else DOUBTFUL
             if lay.kind is Kind.BUILD and not cards:
+                for rival in self._may_have_taken(move):
+                    suspects.setdefault((rival, Foul.NO_CARD), []).append(move)
                 if not (span.most and self.ending and not self._late(move)):
                     continue
                 confidence = UNLIKELY
@@ -125,6 +127,13 @@ class Account:
         if sizes.cost_of(count, fair.least - 1) < SHAKY:
             return Foul.NO_CARD if move.lay.kind is Kind.STEAL else Foul.SHORT_SET
         return Foul.SET_STEAL if sizes.cost_of(count, fair.most + 1) < SHAKY else None
+
+    def _may_have_taken(self, move: Move) -> frozenset[int]:
+        """No card count can tell a pile that its owner moved from one that a rival just took."""
+        story = move.story
+        moved = math.dist(story.stay.place, story.sources[0].stay.place) > NUDGE
+        close = moved and story.margin < BEYOND_DOUBT / 2 and not self.piles.squared
+        return story.disputed - {story.owner} if close and not self._late(move) else frozenset()
 
     def _plain(self, move: Move) -> bool:
         """Whether it is clear who did what, and to which pile."""

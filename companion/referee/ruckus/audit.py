@@ -11,7 +11,7 @@ from companion.referee.ruckus.sizes import Costs
 from companion.rules.values import Span
 
 PLAUSIBLE = 5.0  # whatever costs no more than this above the best is not ruled out
-MISSED_DEAL, MISCOUNT = 5.0, 10.0
+MISSED_DEAL, FALSE_DEAL, MISCOUNT = 5.0, 7.5, 10.0
 MOST_UNSEEN_DEALS = 30
 QUICKEST_DEAL_S = 4.0  # from one play, through a lull and a deal, to the next
 DEAL_LEAD_S = 2.0  # from a deal to the first play that it allows
@@ -25,6 +25,7 @@ class Ledger:
     others: Sequence[Costs]  # for each player, the cards in plays that the camera cannot revise
     dealt: Sequence[int]
     deals_in_view: bool
+    deals_seen: int  # that the camera can still withdraw
 
     def laid(self, player: int) -> tuple[Costs, ...]:
         return (*(m.count for m in self.moves if m.lay.player == player), self.others[player])
@@ -41,7 +42,7 @@ class Ledger:
 @dataclass
 class Audit:
     cost: float = 0.0
-    unseen_deals: int = 0
+    unseen_deals: int = 0  # -1 if one of those seen cannot have been a deal
     deals_sure: bool = True
     counts: dict[Move, Costs] = field(default_factory=dict)
     miscounted: list[int] = field(default_factory=list)  # players whose cards do not add up
@@ -68,10 +69,12 @@ def audit(ledger: Ledger, unplayed: Mapping[int, int]) -> Audit:
         return min([*laid[player][max(0, least) : max(0, most + 1)], MISCOUNT])
 
     each = MISSED_DEAL if ledger.deals_in_view else 0.0
-    tried = range(4 if ledger.deals_in_view else MOST_UNSEEN_DEALS)
-    costs = tuple(each * n + sum(misfit(player, n) for player in players) for n in tried)
-    deals = sizes.likeliest(costs)
-    runner_up = min(cost for n, cost in enumerate(costs) if n != deals)
+    tried = {n: each * n for n in range(4 if ledger.deals_in_view else MOST_UNSEEN_DEALS)}
+    if ledger.deals_seen and len(unplayed) > 1:
+        tried[-1] = FALSE_DEAL
+    costs = {n: cost + sum(misfit(player, n) for player in players) for n, cost in tried.items()}
+    deals = min(costs, key=costs.__getitem__)
+    runner_up = min(cost for n, cost in costs.items() if n != deals)
     sure = runner_up - costs[deals] >= PLAUSIBLE - 1 and (ledger.deals_in_view or bool(unplayed))
     found = Audit(costs[deals], deals, sure)
     for player in players:

@@ -16,6 +16,7 @@ LEFTOVER_ROWS = 2.4
 GONE_S, UNSEEN_S = 0.5, 5.0
 PUT_S = 0.25  # a hand that was on a place for this long put the card there
 WAVE_S = 2.0  # between the cards of one deal
+OPENING_DEAL_S = 3.5
 RESTOCK_S = 3.0  # after a deal, in which the dealer may put the stock down
 PLAYERS_APART = 1.5
 STRANGERS_COST = 0.8  # in card lengths from an edge, of no hand from there having been seen
@@ -60,6 +61,15 @@ class Dealt:
         return self.heaps[0].first
 
     @property
+    def taken_up(self) -> bool:
+        return 2 * sum(heap.gone for heap in self.heaps) > len(self.heaps)
+
+    @property
+    def whole_hands(self) -> bool:
+        """Whether it took as long as an opening deal does."""
+        return sum(heap.free_s > OPENING_DEAL_S for heap in self.heaps) > 1
+
+    @property
     def t(self) -> float:
         """About when the last card landed."""
         picked_up = min(heap.last for heap in self.heaps if heap.gone)
@@ -100,16 +110,18 @@ class Backs:
         return news
 
     def _patience(self, heap: Heap, t: float) -> float:
-        """Cards that have lain a while and vanish with no hand near are only out of sight."""
+        """Cards that vanish with no hand near are only out of sight, unless they were just dealt."""
         visits = self._arms.visits(heap.place, heap.last - GONE_S, t)
         untouched = all(visit.seconds < PUT_S / 2 for visit in visits.values())
-        return UNSEEN_S if untouched and heap.free_s > WAVE_S else GONE_S
+        no_deal = heap.free_s > WAVE_S or not self.in_edge_row(heap, CLOCKWISE)
+        return UNSEEN_S if untouched and no_deal else GONE_S
 
     def _bringers(self, place: Point, t: float) -> dict[Edge, Visit]:
         return self._arms.visits(place, t - 1.5, t - 0.1)
 
-    def forget(self, before: float) -> None:
-        self.heaps = [heap for heap in self.heaps if not heap.gone or heap.last >= before]
+    def forget(self, since: float, until: float) -> None:
+        """Drop the heaps that came and went between two times."""
+        self.heaps = [h for h in self.heaps if not (h.gone and since < h.first <= h.last < until)]
         self._dealers = {h: edge for h, edge in self._dealers.items() if h in self.heaps}
 
     def busy(self, edge: Edge, now: float) -> bool:

@@ -128,6 +128,9 @@ class Piles:
                 self._final = len(self.stories)
                 for source in told.sources if told else ():
                     self._stays.forget(source.stay)
+                if told and told.stays_flat:
+                    for story in told.history():
+                        story.stay.squared = story.stay.count == 1
                 if not told and stay.left is not None:
                     self._stays.forget(stay)
 

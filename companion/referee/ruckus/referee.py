@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from companion.referee.ruckus.account import CERTAIN, DOUBTFUL
-from companion.referee.ruckus.arms import Arms
+from companion.referee.ruckus.arms import MEMORY_S, Arms
 from companion.referee.ruckus.audit import DEAL_LEAD_S
 from companion.referee.ruckus.backs import Backs, Dealt
 from companion.referee.ruckus.piles import FIRST_WORD_S, JUMBLE
@@ -51,9 +51,8 @@ class RuckusReferee:
         self._watch: RoundWatch | None = None
         self._now = self._news = self._cluttered = seen.time
         self._reviewed = -math.inf
-        self._bare_since = self._bare_at = (
-            self._empty_at
-        ) = -math.inf  # no face in sight; and nothing hidden either
+        self._bare_since = self._bare_at = -math.inf  # the latest spell with no face in sight
+        self._empty_at = -math.inf  # and nothing hidden either
         self._entries = -1
 
     def judge(self, seen: Observation, game: Game) -> Iterator[Entry]:
@@ -130,7 +129,7 @@ class RuckusReferee:
         senses = Senses(Seats(self._table, self.seats), self._arms, self._stays, self._backs)
         habit = self._watch.piles.squared if self._watch else None
         self._watch = RoundWatch(senses, game, began, deals_in_view, habit)
-        self._backs.forget(began)
+        self._backs.forget(-math.inf, began)
         return self._watch
 
     def _leave_aside(self, watch: RoundWatch, before: float) -> None:
@@ -171,26 +170,31 @@ class RuckusReferee:
         )
         return next((stay for stay in laid if len(stay.designs) < JUMBLE), None)
 
+    def _cleared_at(self, game: Game) -> float | None:
+        """When the last round's cards began to be taken away; None while they are in play."""
+        watch, state = self._watch, rules_of(game).round
+        if not watch or not state:
+            return -math.inf
+        if watch.swept_at is None and state.over:
+            nothing_to_clear = not any(pile.stay.seen for pile in watch.piles.in_play())
+            return game.events[-1].entry.t if nothing_to_clear else None
+        return watch.swept_at
+
     def _next_round(self, game: Game) -> Iterator[Entry]:
         """A deal, or else a first set, on a table that has been cleared begins a round."""
         assert self.seats
-        watch, state = self._watch, rules_of(game).round
-        since = -math.inf
-        if watch and state:
-            cleared = watch.swept_at
-            if (
-                cleared is None
-                and state.over
-                and not any(p.stay.seen for p in watch.piles.in_play())
-            ):
-                cleared = watch.ending.t if watch.ending else game.entries[-1].t
-            if cleared is None or self._bare_at < cleared:
-                return
-            since = max(cleared, self._bare_since)
-        deal = next(iter(self._backs.deals(self.seats, since)), None)
-        first = (
-            self._first_set(self._empty_at if watch else since) if self._empty_at >= since else None
-        )
+        watch = self._watch
+        if (since := self._cleared_at(game)) is None:
+            return
+        self._backs.forget(since, self._now - MEMORY_S)
+        self._stays.forget_between(since, self._now - MEMORY_S)
+        bare = self._bare_at >= since
+        since = max(since, self._bare_since) if watch else since
+        deals = [deal for deal in self._backs.deals(self.seats, since) if deal.taken_up]
+        # A card that was overlooked in the sweeping up must not hold the next round back.
+        deal = next((deal for deal in reversed(deals) if bare or deal.whole_hands), None)
+        emptied = self._empty_at >= since
+        first = self._first_set(self._empty_at if watch else since) if emptied else None
         if not deal and not first:
             return
         if watch and not self._entered(game):

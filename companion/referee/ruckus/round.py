@@ -78,10 +78,10 @@ class RoundWatch:
         moves, followed = self.piles.moves(), set()
         for story in self.piles.in_play():
             pile = self._pile(story, state)
-            past = [move for move in moves if move.story in _history(story)]
+            past = [move for move in moves if move.story in story.history()]
             changed = not pile or before.get(pile.name) != self._logged[pile.name]
             if changed or any(self.scribe.closed(move.key) for move in past):
-                for each in _history(story):
+                for each in story.history():
                     self.piles.stories.remove(each)
                     for key in (*range(-len(each.lays), 1), "lost"):
                         self.scribe.close((each.stay, key))
@@ -210,10 +210,15 @@ class RoundWatch:
         until = min(cleared_at, ended.entry.t if ended else math.inf)
         if self.ending and self._sealed():
             until = min(until, self.ending.t)
+        played = min(
+            [m.lay.landed for m in moves] + [e.entry.t for e in others[1:]], default=math.inf
+        )
         return [
             deal
             for deal in self._senses.backs.deals(self._senses.seats.edges, self._began)
-            if deal.t < until and not any(abs(deal.t - t) < SAME_DEAL_S for t in tapped)
+            if deal.t < until
+            and not any(abs(deal.t - t) < SAME_DEAL_S for t in tapped)
+            and not (deal.t < played and deal.whole_hands)  # the opening deal, or a misdeal redone
         ]
 
     def _ledger(self, moves: list[Move], others: list[Event], deals: list[Dealt]) -> Ledger:
@@ -229,7 +234,7 @@ class RoundWatch:
                 usual = Span(2, 4) if isinstance(play, plays.Set) else exactly(1)
                 count = sizes.within(play.count or usual)
                 laid[play.player] = sizes.added(laid[play.player], count)
-        return Ledger(moves, laid, dealt, self._deals_in_view or len(deals) > 1)
+        return Ledger(moves, laid, dealt, self._deals_in_view or len(deals) > 1, own)
 
     def _ending(
         self,
@@ -273,6 +278,9 @@ class RoundWatch:
     def _deal_drafts(
         self, account: Account, deals: Sequence[Dealt], others: list[Event]
     ) -> Iterator[Draft]:
+        if account.found.unseen_deals < 0:
+            faintest = min(deals, key=lambda deal: (len(deal.heaps), deal.heaps[0].free_s))
+            deals = [deal for deal in deals if deal is not faintest]
         for deal in deals:
             place = account.table.fractions(deal.heaps[0].place)
             yield Draft(Line(deal.heaps[0], deal.t, deal.t, plays.Deal(), CERTAIN, place))
@@ -280,7 +288,7 @@ class RoundWatch:
         laid = [(move, cards) for move, cards in laid if cards]
         seen = [deal.t for deal in deals] + [e.entry.t for e in others[1:] if e.kind == "deal"]
         end = self.ending.t if self.ending and account.found.deals_sure else None
-        times = unseen_deals(laid, account.ledger, seen, account.found.unseen_deals, end)
+        times = unseen_deals(laid, account.ledger, seen, max(0, account.found.unseen_deals), end)
         for n, t in enumerate(times):
             yield Draft(Line(("deal", t, times[:n].count(t)), t, t, plays.Deal(), DOUBTFUL))
 
@@ -307,7 +315,3 @@ def _piles_in(state: Round) -> dict[int, tuple[int, str, Span]]:
         name: (pile.owner, pile.design, state.tally.rough(pile.size))
         for name, pile in state.piles.items()
     }
-
-
-def _history(story: Story) -> list[Story]:
-    return [story, *(each for source in story.sources for each in _history(source))]

@@ -10,10 +10,11 @@ Costs = tuple[float, ...]
 
 NEVER = 60.0
 LARGEST = COPIES + 3  # wrong cards can make a pile larger than the deck allows
-MISSED, INVENTED = 3.3, 4.6  # a card, in one reading
+MISSED, INVENTED, BOTCHED = 3.3, 4.6, 7.0  # in one reading: a card, a card, or any number
 HIDDEN = 8.0  # a card that no reading of a splayed pile shows
 PHANTOM = 12.0  # a card that every reading shows, and that is not there
 IN_THE_GAP, TWIN = 1.0, 3.0  # the same two, where the splay is uneven
+WAVERING = 0.7  # what readings are worth when they keep disagreeing
 HALF_SQUARED = 1.0  # a pile that shows some of its cards, where piles are squared up
 NONE: Costs = (0.0,)
 
@@ -89,7 +90,8 @@ def by_sight(counts: tuple[int, ...], squared: bool, gapped: bool, crowded: bool
     """What the readings of one pile say about its size."""
 
     def misread(shown: int) -> float:
-        return sum((shown - c) * MISSED if c < shown else (c - shown) * INVENTED for c in counts)
+        errors = ((shown - c) * MISSED if c < shown else (c - shown) * INVENTED for c in counts)
+        return sum(min(error, BOTCHED) for error in errors)
 
     def hidden(shown: int, size: int) -> float:
         if shown == size:
@@ -98,9 +100,12 @@ def by_sight(counts: tuple[int, ...], squared: bool, gapped: bool, crowded: bool
             return HALF_SQUARED * (shown > 1)
         return IN_THE_GAP if gapped and size == shown + 1 else HIDDEN + 2 * (size - shown - 1)
 
-    each = [NEVER]
+    trust = 1.0 if len(set(counts)) == 1 or len(counts) < 4 else WAVERING
+    showing = levelled(tuple(trust * misread(shown) for shown in range(LARGEST + 1)))
+    usual, each = likeliest(showing), [NEVER]
     for size in range(1, LARGEST + 1):
-        cost = min(misread(shown) + hidden(shown, size) for shown in range(1, size + 1))
-        extra = max(1, max(counts) - size)
-        each.append(min(cost, TWIN if crowded and size == max(counts) - 1 else PHANTOM * extra))
-    return levelled(tuple(cost + MISSED * (size > COPIES) for size, cost in enumerate(each)))
+        cost = min(showing[shown] + hidden(shown, size) for shown in range(1, size + 1))
+        if size < usual:
+            cost = min(cost, TWIN if crowded and size == usual - 1 else PHANTOM * (usual - size))
+        each.append(cost + MISSED * (size > COPIES))
+    return levelled(tuple(each))

@@ -15,7 +15,7 @@ VACANT_S = 0.35  # in plain sight and bare for so long, a place has lost its pil
 TOUCH_S = 0.3
 LATE_TAKER_S = 4.0  # a pile that dropped out of sight with no hand near may yet be taken
 ENOUGH_READINGS = 3
-MOST_READINGS = 7
+MOST_READINGS = 8  # are kept: the earliest few and the latest
 USUAL_JITTER, LEAST_JITTER, JITTERS = 0.012, 0.006, 40
 USUAL_STEP, UNEVEN, ASTRAY = 0.18, 1.6, 0.065  # of a splay
 SHIFTED = 0.025  # the least that a card laid on a squared pile is taken to show
@@ -32,6 +32,7 @@ class Stay:
     replaced: bool = False  # by another stay in the same place
     takers: dict[Edge, Visit] = field(default_factory=dict)  # who has had a hand on it since `last`
     bare_s: float = 0.0
+    squared: bool = False  # it is known to show only its top card
     gapped: bool = False  # there is room in its splay for a card that was missed
     crowded: bool = False  # one of its cards lies out of step, and may be another seen twice
 
@@ -39,7 +40,8 @@ class Stay:
         self._tally()
 
     def read(self, sight: Sight) -> None:
-        self.readings = [*self.readings[1 - MOST_READINGS :], sight]
+        earliest, rest = self.readings[:ENOUGH_READINGS], self.readings[ENOUGH_READINGS:]
+        self.readings = [*earliest, *rest[ENOUGH_READINGS + 1 - MOST_READINGS :], sight]
         self._tally()
 
     def _tally(self) -> None:
@@ -53,7 +55,8 @@ class Stay:
         # In how many readings each design showed, and those that showed in most: the top one first.
         self.votes = Counter(name for sight in self.readings for name in dict.fromkeys(sight.names))
         most = max(self.votes.values(), default=0)
-        shown = [name for name, readings in self.votes.items() if 2 * readings > most]
+        whole = sum(len(sight.names) >= self.count for sight in self.readings)
+        shown = [name for name, votes in self.votes.items() if votes == most or 2 * votes > whole]
         shown.sort(key=lambda name: (-tops[name], -self.votes[name]))
         self.named = most > 1  # one reading may be a misreading
         self.designs = shown[: self.count if self.named or len(self.readings) == 1 else 1]
@@ -199,6 +202,12 @@ class Stays:
         if stay.bare_s >= VACANT_S:
             stay.left = seen.time
         return stay.left is not None
+
+    def forget_between(self, since: float, until: float) -> None:
+        """Drop the stays that came and went between two times."""
+        old = {s for s in self.all if since < s.first and s.left is not None and s.left < until}
+        self.all = [stay for stay in self.all if stay not in old]
+        self.watched = [stay for stay in self.watched if stay not in old]
 
     def forget(self, stay: Stay) -> None:
         """It is known where this pile went."""

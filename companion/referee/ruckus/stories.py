@@ -71,6 +71,9 @@ class Story:
     understood: bool = True
     size: Costs = field(default=sizes.NONE)  # by all that was seen up to the end of its stay
 
+    def history(self) -> list["Story"]:
+        return [self, *(each for source in self.sources for each in source.history())]
+
     def parts(self) -> tuple[Costs, ...]:
         """The numbers that add up to its size."""
         if self.known is not None or not self.understood or self.stray:
@@ -79,7 +82,15 @@ class Story:
 
     def seen(self, squared: bool) -> Costs:
         stay = self.stay
-        return sizes.by_sight(stay.counts, squared or not stay.seen, stay.gapped, stay.crowded)
+        squared = squared or not stay.seen or stay.squared or self.stays_flat
+        return sizes.by_sight(stay.counts, squared, stay.gapped, stay.crowded)
+
+    @property
+    def stays_flat(self) -> bool:
+        """A stolen pile that shows one card is squared up, whatever the rest of the table is."""
+        stolen = any(lay.kind is Kind.STEAL for lay in self.lays)
+        flat = stolen or any(source.stay.squared for source in self.sources)
+        return flat and bool(self.sources) and self.stay.count == 1
 
     def weigh(self, squared: bool) -> float:
         """Work out its size. Returns how badly the numbers fit."""
@@ -138,8 +149,11 @@ class Teller:
         return math.dist(pile.stay.place, self.stay.place)
 
     def _alike(self, pile: Story) -> bool:
-        unread = not self._designs or pile.design == UNKNOWN
-        return unread or not pile.shows.union(pile.stay.votes).isdisjoint(self._designs)
+        if not self._designs:
+            return self._distance(pile) < NUDGE or pile.shows.isdisjoint(self.claimed)
+        return pile.design == UNKNOWN or not pile.shows.union(pile.stay.votes).isdisjoint(
+            self._designs
+        )
 
     def _left_unexplained(self, story: Story) -> float:
         """A story must account for the piles that went with it."""
