@@ -178,7 +178,7 @@ class StandardDeck:
         if ornate:
             inside = cv2.erode(pip[..., 3], np.ones((7, 7), np.uint8), borderValue=(0,)) > 128
             grain = rng.randint(4, 30)
-            lace = paint.clouds(rng, *pip.shape[1::-1], grain, grain)
+            lace = paint.clouds(rng, pip.shape[1], pip.shape[0], grain, grain)
             pip[..., 3][inside & (lace + lace[:, ::-1] > rng.uniform(-1.5, 0.8))] = 0
             for line in range(rng.randint(0, 3)):
                 words = paint.fitted(self.art.words(rng, 2), 90, 10)
@@ -220,7 +220,8 @@ class StandardDeck:
 
 
 def _stacked(masks: list[Array], gap: float) -> Array:
-    width, rows = max(mask.shape[1] for mask in masks), []
+    width = max(mask.shape[1] for mask in masks)
+    rows: list[Array] = []
     for mask in masks:
         spare = width - mask.shape[1]
         above = round(gap) if rows else 0

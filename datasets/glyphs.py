@@ -45,7 +45,7 @@ class Pen:
         match rank:
             case "A":
                 bar, top = vary(0.6, 0.76), pick([0, 0, 0.07])
-                legs = [(0.08, 1), (0.5 - top, 0), (0.5 + top, 0), (0.92, 1)]
+                legs: Stroke = [(0.08, 1), (0.5 - top, 0), (0.5 + top, 0), (0.92, 1)]
                 return [legs, [(0.22, bar), (0.78, bar)], *self.feet((0.1, 1), (0.9, 1))]
             case "2":
                 neck = pick([[], _curve((0.8, 0.46), (0.05, 0.66), (0, 0.95))])

@@ -52,7 +52,7 @@ class Solid:
     pips: Array
 
     def sprite(self, body: paint.Colour, pips: paint.Colour = paint.WHITE) -> Array:
-        size = self.alpha.shape[1::-1]
+        size = self.alpha.shape[1], self.alpha.shape[0]
         colour = paint.blend(paint.flat(*size, body), paint.flat(*size, pips), self.pips)
         lit = cv2.multiply(colour, cv2.merge([self.shade] * 3), scale=1 / 235)
         return paint.with_alpha(cv2.add(lit, cv2.merge([self.gloss] * 3)), self.alpha)

@@ -51,7 +51,7 @@ class Stage:
         self.picture, self.view = table, view
         self._shadow = rng.uniform(0.08, 0.5)
         self._sun = np.array([rng.uniform(-1, 1), rng.uniform(-1, 1)])
-        self._top = np.zeros(table.shape[:2], np.uint8)
+        self._top: Array = np.zeros(table.shape[:2], np.uint8)
         self._layers = 0
         self._laid: list[_Laid] = []
         self._card_layers = [0]

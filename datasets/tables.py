@@ -49,8 +49,8 @@ def table_top(art: Art, number: int) -> Array:
     light = paint.dark_colour(rng) if kind == "cloth" and rng.random() < 0.3 else light
     depth = {"pale": vary(0.85, 1), "cloth": vary(0.6, 0.95)}.get(kind, vary(0.2, 0.8))
     dark = (int(light[0] * depth), int(light[1] * depth), int(light[2] * depth))
-    grain = 0.5 + sum(noise(n, n) * vary(0, 0.28) for n in (4, 16, 70, 220))
-    top = _mixed(dark, light, np.asarray(grain))
+    speckle = 0.5 + sum(noise(n, n) * vary(0, 0.28) for n in (4, 16, 70, 220))
+    top = _mixed(dark, light, np.asarray(speckle))
     if kind == "tiles":
         step, joint, line = rng.randint(40, 190), paint.any_colour(rng), rng.randint(2, 9)
         for at in range(0, SIDE, step):

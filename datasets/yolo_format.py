@@ -11,7 +11,7 @@ from datasets.scenes import Scene
 from vision.labels import KINDS
 
 # ultralytics drops a whole picture if a corner lies outside it, and boxes at the edge do.
-BORDER, GREY = 0.25, (114, 114, 114)
+BORDER, GREY = 0.25, 114
 
 
 def write_split(folder: Path, split: str, scenes: Iterable[tuple[int, Scene]]) -> None:
@@ -19,7 +19,7 @@ def write_split(folder: Path, split: str, scenes: Iterable[tuple[int, Scene]]) -
         (folder / part / split).mkdir(parents=True, exist_ok=True)
     for seed, shot in scenes:
         border = round(max(shot.picture.shape[:2]) * BORDER)
-        picture = cv2.copyMakeBorder(shot.picture, *[border] * 4, cv2.BORDER_CONSTANT, value=GREY)
+        picture = np.pad(shot.picture, [(border, border)] * 2 + [(0, 0)], constant_values=GREY)
         (folder / "images" / split / f"{seed}.png").write_bytes(
             cv2.imencode(".png", picture)[1].tobytes()
         )

@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from copy import deepcopy
 from pathlib import Path
 from random import Random
 
@@ -70,7 +69,7 @@ def train(art: Art, runs: Path, steps: int = STEPS) -> torch.nn.Module:
 def export(model: torch.nn.Module, weights: Path) -> None:
     """Write `detector.pt`, and `detector.onnx` from it, for pictures of any size."""
     bare = build()
-    bare.load_state_dict(deepcopy(model).cpu().state_dict())
+    bare.load_state_dict(model.state_dict())
     bare.yaml["yaml_file"] = "detector.yaml"
     bare.args = {"task": "obb", "imgsz": 256}
     path = weights / "detector.pt"

@@ -30,7 +30,8 @@ def _orthogonal(update: Tensor) -> Tensor:
         gram = x @ x.T
         x = 3.4445 * x + (2.0315 * gram @ gram - 4.775 * gram) @ x
     scale: float = 0.2 * max(x.shape) ** 0.5  # the size of an AdamW step, so one rate serves both
-    return (x.T if tall else x).reshape(update.shape) * scale
+    step: Tensor = (x.T if tall else x).reshape(update.shape) * scale
+    return step
 
 
 def fit(

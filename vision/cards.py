@@ -17,6 +17,7 @@ from vision.survey import Survey
 WHOLE_ASPECT, WHOLE_LENGTH = 2.1, 0.62  # a whole card is stouter than this, and longer, in cards
 LONE_INDEX = 0.7  # the presence needed by an index with nothing else to go on
 HELD_INDEX, CLEAR_INDEX = 0.4, 0.75  # the least quality of a card's indices, and a convincing one
+LEAST_CREDIT = 0.05
 FAINT_OUTLINE = 0.15
 INNER = 0.3  # of the way from an outline's edge to its middle
 LEGIBLE = 0.3  # the chance of a lone index's likeliest name
@@ -61,6 +62,14 @@ class Card:
             return self.outline.box
         box = self.indices[0].box
         return Box(box.x, box.y, box.width * 1.5, box.length * 1.3, box.angle)
+
+
+def credit(reader: Reader, cropper: Cropper, box: Box) -> float:
+    """How far the face reader believes in a card there. Of a strip it knows nothing."""
+    if box.length > WHOLE_ASPECT * box.width:
+        return 1.0
+    (answers,) = reader.read([cropper.crop(box, FACE_READER)])
+    return max(LEAST_CREDIT, 1 - float(answers["kind"][FACE_READER.heads["kind"].index("nothing")]))
 
 
 def read_outlines(reader: Reader, cropper: Cropper, survey: Survey, length: float) -> list[Outline]:
@@ -176,7 +185,7 @@ def _evidence(card: Card) -> Array:
     total: Array = np.sum(logs, axis=0) / math.sqrt(len(logs))
     if card.outline and card.outline.names is not None:
         total += FACE_WEIGHT * np.log(card.outline.names + FACE_DOUBT)
-    return total - np.logaddexp.reduce(total)
+    return total - float(np.logaddexp.reduce(total))
 
 
 def _likeliest(chances: Array) -> dict[str, float]:

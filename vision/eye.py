@@ -1,6 +1,7 @@
 """From a picture to an observation."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -31,15 +32,16 @@ class Eye:
     def observe(self, picture: Array, time: float = 0.0, deck: Deck | None = None) -> Observation:
         """Every card, marker, die and arm in a BGR picture. Cards are standard, or of `deck`."""
         cropper = Cropper(picture)
-        found = survey(self.detector, cropper)
+        found = self._survey(cropper)
         if deck or not looks_mirrored(self._indices, cropper, found.all("index")):
             return self._describe(cropper, found, time, deck)
         cropper = Cropper(cv2.flip(picture, 1))
-        return _mirrored(self._describe(cropper, survey(self.detector, cropper), time, None))
+        return _mirrored(self._describe(cropper, self._survey(cropper), time, None))
 
     def whole_cards(self, picture: Array) -> list[Detection]:
         """The cards of any deck that lie whole in sight, surest first."""
-        return _whole_cards(survey(self.detector, Cropper(picture)))
+        cropper = Cropper(picture)
+        return self._whole_cards(cropper, self._survey(cropper))
 
     def reaches(self, cropper: Cropper, hands: list[Detection]) -> list[pieces.Reach]:
         return pieces.read_arms(self._pieces, cropper, hands)
@@ -48,7 +50,9 @@ class Eye:
         """Names what the detector has found."""
         seen: list[Thing] = []
         if deck:
-            seen = taught.as_things(taught.read_piles(deck, cropper, _whole_cards(found)))
+            seen = taught.as_things(
+                taught.read_piles(deck, cropper, self._whole_cards(cropper, found))
+            )
         elif length := found.card_length:
             indices = read_indices(self._indices, cropper, found.all("index"))
             outlines = cards.read_outlines(self._faces, cropper, found, length)
@@ -59,6 +63,18 @@ class Eye:
                 seen.append(Thing("card", showing, card.names, whole))
             seen.sort(key=lambda card: card.center)
         return seen + pieces.read_pieces(self._pieces, cropper, found.all("die", "marker"))
+
+    def _survey(self, cropper: Cropper) -> Survey:
+        return survey(self.detector, cropper, partial(cards.credit, self._faces, cropper))
+
+    def _whole_cards(self, cropper: Cropper, found: Survey) -> list[Detection]:
+        whole = [
+            # Halved at worst, so that a taught design can still vouch for it.
+            replace(best, score=best.score * (1 + cards.credit(self._faces, cropper, best.box)) / 2)
+            for best, *_ in grouped(found.all("card", "back"), 0.6)
+            if found.card_length and taught.could_be_whole(best, found.card_length)
+        ]
+        return sorted(whole, key=lambda each: -each.score)
 
     def _describe(
         self, cropper: Cropper, found: Survey, time: float, deck: Deck | None
@@ -75,15 +91,6 @@ class Eye:
             tuple(Arm(outline_of(reach.hand.corners), reach.edge) for reach in reaches),
             tuple(outline_of(reach.arm.corners) for reach in reaches),
         )
-
-
-def _whole_cards(found: Survey) -> list[Detection]:
-    best = (group[0] for group in grouped(found.all("card", "back"), 0.6))
-    return [
-        each
-        for each in best
-        if found.card_length and taught.could_be_whole(each, found.card_length)
-    ]
 
 
 def _mirrored(seen: Observation) -> Observation:

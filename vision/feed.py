@@ -59,7 +59,7 @@ class Feed:
             return webcam_frames(int(self._source), open_webcam(int(self._source)))
         except VisionError as error:
             self.trouble = str(error)
-            return (frame for frame in ())
+            return (frame for frame in list[Frame]())
 
     def _play(self, frames: Frames) -> None:
         with closing(frames):

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.boxes import UNIT, Array, Box
+from vision.boxes import UNIT, Array, Box, Cropper
+from vision.detector import Detection
 
 FACE_LENGTH = 336  # pixels, as a design is kept
 # In card widths: how far either side of an edge it is sought, how finely, and a shadow's breadth.
@@ -11,6 +12,8 @@ SEARCHES, GRADE, SHADOW = (0.16, 0.1), 0.005, 0.03
 # An edge's step, in grey levels; as a share of the largest near by; against the table's grain.
 FAINTEST_EDGE, FAINTEST_SHARE, GRAIN = 1.2, 0.1, 4
 CARD_SHAPES, FILLS_PICTURE = (1.3, 1.65), 0.9
+PATCH_LENGTH, PATCH_AROUND = 80, 3.2  # a box in pixels, and the lengths of it that are searched
+FAINTEST_PATCH, RECTANGULAR = 9, 0.88  # grey levels; the share of its rectangle that a patch fills
 _ALONG = 48  # samples along an edge
 
 
@@ -47,6 +50,34 @@ def _edge(picture: Array, start: Array, end: Array, reach: float, width: float) 
     return ends
 
 
+def _patch(picture: Array, box: Box) -> Box:
+    """The card as the patch that is unlike the table, since a box may be of its inner frame."""
+    scale = PATCH_LENGTH / box.length
+    side = round(PATCH_LENGTH * PATCH_AROUND)
+    to_picture = np.column_stack([np.eye(2) / scale, box.center - side / 2 / scale])
+    smooth = cv2.GaussianBlur(picture, (0, 0), 0.5 / scale)
+    near = cv2.warpAffine(
+        smooth,
+        to_picture,
+        (side, side),
+        flags=cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    ).astype(np.float32)
+    rim = np.vstack([near[0], near[-1], near[:, 0], near[:, -1]])
+    table = np.median(rim, axis=0)
+    least = max(FAINTEST_PATCH, 2 * float(np.percentile(np.abs(rim - table).max(1), 85)))
+    unlike = (np.abs(near - table).max(2) > least).astype(np.uint8)
+    unlike = cv2.morphologyEx(unlike, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    for contour in cv2.findContours(unlike, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        (x, y), (width, length), degrees = cv2.minAreaRect(contour)
+        found = Box(x + 0.5 - side / 2, y + 0.5 - side / 2, width, length, np.radians(degrees))
+        found = found.scaled(1 / scale).moved(box.x, box.y).lengthwise()
+        square = cv2.contourArea(contour) > RECTANGULAR * width * length
+        if square and found.holds(box.center) and found.area > box.area * 0.9:
+            return found if CARD_SHAPES[0] < found.length / found.width < CARD_SHAPES[1] else box
+    return box
+
+
 def _corners(picture: Array, box: Box) -> Array:
     corners = box.corners
     for search in SEARCHES:
@@ -61,10 +92,12 @@ def _corners(picture: Array, box: Box) -> Array:
 
 def cut_out(picture: Array, box: Box) -> Array:
     """The card in `box`, with the camera's slant taken out."""
-    scale = min(1.0, FACE_LENGTH / box.length)
-    small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    upright = box if np.cos(box.angle) >= 0 else box.turned(np.pi)
-    corners = _corners(small, upright.scaled(scale)).astype(np.float32)
+    scale, reach = min(1.0, FACE_LENGTH / box.length), box.length * PATCH_AROUND / 2
+    small, (left, top) = Cropper(picture).resized(scale, (box.center - reach, box.center + reach))
+    card = _patch(small, box.moved(-left, -top).scaled(scale))
+    corners = _corners(small, card if np.cos(card.angle) >= 0 else card.turned(np.pi)).astype(
+        np.float32
+    )
     fitted = Box.fit(corners)
     size = round(FACE_LENGTH * fitted.width / fitted.length), FACE_LENGTH
     warp = cv2.getPerspectiveTransform(corners - 0.5, (UNIT * size - 0.5).astype(np.float32))
@@ -73,15 +106,15 @@ def cut_out(picture: Array, box: Box) -> Array:
     )
 
 
-def lesson_in(picture: Array, cards: list[Box]) -> Array | None:
-    """The card that a photo is of: the largest, or the picture itself if that is cut to a card."""
-    largest = max(cards, key=lambda box: box.area, default=None)
+def lesson_in(picture: Array, cards: list[Detection]) -> Array | None:
+    """The card that a photo is of: the plainest, or the picture itself if that is cut to a card."""
+    card = max(cards, key=lambda each: each.box.length * each.score**4).box if cards else None
     short, long = sorted(picture.shape[:2])
     card_shaped = CARD_SHAPES[0] < long / short < CARD_SHAPES[1]
-    if card_shaped and largest and largest.area > FILLS_PICTURE * short * long:
+    if card_shaped and card and card.area > FILLS_PICTURE * short * long:
         upright = (
             picture if picture.shape[0] == long else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
         )
         size = round(FACE_LENGTH * short / long), FACE_LENGTH
         return cv2.resize(upright, size, interpolation=cv2.INTER_AREA)
-    return cut_out(picture, largest) if largest else None
+    return cut_out(picture, card) if card else None

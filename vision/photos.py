@@ -7,7 +7,7 @@ from typing import IO
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from vision.boxes import Array
@@ -55,7 +55,7 @@ def decode_photo(file: IO[bytes], name: str) -> Array:
             return _as_bgr(photo)
     except Image.DecompressionBombError:
         raise too_large from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise NoPictureError(
             f"{name} is not a picture: JPEG, PNG, HEIC and WebP all work."
         ) from None

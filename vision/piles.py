@@ -59,10 +59,8 @@ class _Pile:
         self.to_picture = pose @ np.linalg.inv(
             [[WIDTH, 0, self.play], [0, self.size[1], self.play], [0, 0, 1]]
         )
-        self.own, self.free = (
-            np.zeros(self.seen.shape[:2], np.uint8),
-            np.ones(self.seen.shape[:2], np.uint8),
-        )
+        self.own: Array = np.zeros(self.seen.shape[:2], np.uint8)
+        self.free: Array = np.ones_like(self.own)
         for corners in others:
             self._fill(self.free, project(np.linalg.inv(self.to_picture), corners), 0)
         height, width = self.free.shape
@@ -83,9 +81,7 @@ class _Pile:
 
     @cached_property
     def unlike_table(self) -> Array:
-        near = (cv2.dilate(self.own, np.ones((WIDTH * 2, WIDTH * 2), np.uint8)) & self.free).astype(
-            bool
-        )
+        near = (_grown(self.own, WIDTH * 2) & self.free).astype(bool)
         table = np.median(self.seen[near][::7], axis=0) if near.any() else np.zeros(3)
         distance: Array = np.square(self.seen - table.astype(np.float32)).sum(2)
         return distance
@@ -100,7 +96,7 @@ class _Pile:
         self._fill(card, place.corners, 1)
         showing = cv2.morphologyEx(card & self.free, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         self.own |= card
-        self.free &= 1 - cv2.dilate(card, np.ones((3, 3), np.uint8))
+        self.free &= 1 - _grown(card, 3)
         points = cv2.findNonZero(showing)
         return place.corners if points is None else cv2.boxPoints(cv2.minAreaRect(points))
 
@@ -111,7 +107,7 @@ class _Pile:
         return self._designs[name]
 
     def strange(self) -> bool:
-        rim = cv2.dilate(self.own, np.ones((WIDTH // 2, WIDTH // 2), np.uint8)) & self.free
+        rim = _grown(self.own, WIDTH // 2) & self.free
         unlike = rim & (self.unlike_table > self.contrast * 0.4).astype(np.uint8)
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
         return bool(solid.sum() > STRANGE * math.prod(self.size) / 2)
@@ -277,6 +273,10 @@ class _Pile:
             key=lambda fit: fit.gain * fit.merit**3,
             default=None,
         )
+
+
+def _grown(mask: Array, by: int) -> Array:
+    return cv2.dilate(mask, np.ones((by, by), np.uint8))
 
 
 def _misfit(seen: Array, design: Array) -> float:

@@ -1,6 +1,7 @@
 """Finds how large the cards are, and looks at the picture at the sizes that suit the detector."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -19,6 +20,8 @@ CLOSE_LOOK, TURNED_LOOK = 160, 120
 USEFUL = {"card": (55, 240), "back": (55, 240), "index": (85, 280), "hand": (30, 130)}
 USEFUL |= {"marker": (70, 280), "die": (70, 280)}
 CLEAR = 0.5  # the score of a card that counts towards the scale
+
+Credit = Callable[[Box], float]
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ def look_at(
     return Look(scale, [replace(f, box=f.box.scaled(1 / scale).moved(left, top)) for f in found])
 
 
-def _card_length(looks: list[Look]) -> float | None:
+def _card_length(looks: list[Look], credit: Credit) -> float | None:
     """The median length of the clearly seen cards, with large and sure ones counting most."""
     least, most = KNOWN_LENGTHS
     cards: list[tuple[Box, float]] = [
@@ -79,18 +82,19 @@ def _card_length(looks: list[Look]) -> float | None:
     if not cards:
         return None
     lengths: Array = np.array([box.length for box, _ in cards])
-    weights = np.array([box.width * score**4 for box, score in cards])
+    weights = np.array([box.width * score**4 * credit(box) for box, score in cards])
     order = lengths.argsort()
     return float(lengths[order][np.searchsorted(weights[order].cumsum(), weights.sum() / 2)])
 
 
-def survey(detector: Detector, cropper: Cropper) -> Survey:
+def survey(detector: Detector, cropper: Cropper, credit: Credit) -> Survey:
+    """`credit` says how far a box is believed to be a card: a tablecloth can have large ones."""
     side = max(cropper.picture.shape[:2])
     looks = [look_at(detector, cropper, glance / side) for glance in GLANCES]
-    length = _card_length(looks)
+    length = _card_length(looks, credit)
     if length is None and side > GLANCES[-1] * 1.3:
         looks.append(look_at(detector, cropper, LAST_GLANCE / side))
-        length = _card_length(looks)
+        length = _card_length(looks, credit)
     if length is not None:
         looks += close_looks(detector, cropper, length)
     return Survey(length, looks)

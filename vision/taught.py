@@ -43,8 +43,8 @@ def read_piles(
             peel(deck, cropper, top, [*taken, *(other.corners for other in tops[n + 1 :])])
         )
         taken += [layer.extent for layer in piles[-1]]
-    for each, match in matches:
-        if not match and each.score > STRANGER_SCORE and share(each.box, taken) < EXPLAINED:
+    for each, named in matches:
+        if not named and each.score > STRANGER_SCORE and share(each.box, taken) < EXPLAINED:
             piles.append(lone(BACK if is_back(deck, cropper, each) else UNKNOWN, each))
             taken.append(each.box.corners)
     return piles

@@ -18,7 +18,7 @@ from vision import motion
 from vision.boxes import Array, Box, Cropper
 from vision.detector import Detection
 from vision.eye import Eye
-from vision.intruders import arms_of, drawn, intruders, share_of
+from vision.intruders import Intruder, arms_of, drawn, intruders, share_of
 from vision.observation import Arm, Observation, Outline, Point, Thing
 from vision.pieces import Reach
 from vision.survey import look_at
@@ -55,7 +55,7 @@ class Glance:
 
     @cached_property
     def unsettled(self) -> Array:
-        return cv2.dilate(self.hidden | self.moving, np.ones((3, 3), np.uint8))
+        return cv2.dilate(cv2.max(self.hidden, self.moving), np.ones((3, 3), np.uint8))
 
     def small(self, shapes: Iterable[Array], margin: float = 0.0) -> list[Array]:
         more = 2 * margin * self.card_length
@@ -109,8 +109,8 @@ class Watch:
         self._last: Observation | None = None
         self._survey_at = 0.0
         self._previous = self._table = np.zeros((1, 1, 3), np.uint8)  # the table as last settled
-        self._moved_at = np.zeros((1, 1), np.float32)
-        self._unsettled = np.zeros((1, 1), np.uint8)
+        self._moved_at: Array = np.zeros((1, 1), np.float32)
+        self._unsettled: Array = np.zeros((1, 1), np.uint8)
         self._whole_look_at = 0.0
 
     def due(self, time: float) -> bool:
@@ -197,7 +197,8 @@ class Watch:
             changes.shape, [*hands, *(reach.arm.scaled(scale).corners for reach in reaches)]
         )
         hidden = drawn(changes.shape, hands)
-        lively, resting = [], []
+        lively: list[Intruder] = []
+        resting: list[Intruder] = []
         for intruder in intruders(changes, length * scale):
             still_for = time - float(self._moved_at[intruder.mask > 0].max())
             large = intruder.mask.sum() > LARGE * (length * scale) ** 2

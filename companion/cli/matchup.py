@@ -95,7 +95,9 @@ def _in_words(result: Matchup) -> str:
     lines = [result.headline, ""]
     for hand, score in zip(result.hands, result.scores, strict=True):
         lines.append(f"{hand.name} scores {score}")
-        rows = [(meld.kind, meld.cards) for meld in hand.melding.melds]
+        rows: list[tuple[str, tuple[str, ...]]] = [
+            (meld.kind, meld.cards) for meld in hand.melding.melds
+        ]
         rows += [("extra", hand.melding.extra), ("spare", hand.melding.spare)]
         lines += [f"  {kind:<6}{' '.join(map(spoken, cards))}" for kind, cards in rows if cards]
     return "\n".join([*lines, "", *result.working])

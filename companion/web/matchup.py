@@ -46,7 +46,9 @@ def _sighting(seen: Observation) -> Json:
 
 def _score(body: object) -> Json:
     given = read_fields(body, "A match-up", ("players", "hands", "knocker", "rules"))
-    players = [read_player(p) for p in read_list(given.get("players"), "The players", MOST_PLAYERS)]
+    players: list[Json] = []
+    for each in read_list(given.get("players"), "The players", MOST_PLAYERS):
+        players.append(read_player(each, players))
     hands = [
         [parse_card(read_text(card, "A card", 20)) for card in read_list(hand, "A hand", len(DECK))]
         for hand in read_list(given.get("hands"), "The hands", MOST_PLAYERS)
