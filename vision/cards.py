@@ -17,7 +17,8 @@ from vision.survey import Survey
 WHOLE_ASPECT, WHOLE_LENGTH = 2.1, 0.62  # a whole card is stouter than this, and longer, in cards
 LONE_INDEX = 0.7  # the presence needed by an index with nothing else to go on
 HELD_INDEX, CLEAR_INDEX = 0.4, 0.75  # the least quality of a card's indices, and a convincing one
-LEAST_CREDIT = 0.05
+LEAST_CREDIT = 0.3  # a plain back can pass for a board's empty space
+PLAIN_BACK = 0.8  # a score at which the detector is believed about that
 FAINT_OUTLINE = 0.15
 INNER = 0.3  # of the way from an outline's edge to its middle
 LEGIBLE = 0.3  # the chance of a lone index's likeliest name
@@ -39,6 +40,10 @@ class Outline:
 
     def chance(self, kind: str) -> float:
         return self.kinds[kind] if self.kinds else 0.0
+
+    @property
+    def plain_back(self) -> bool:
+        return self.back and self.score > PLAIN_BACK and self.chance("nothing") >= 0.5
 
 
 @dataclass
@@ -158,9 +163,10 @@ def _believable(card: Card, usual_index: float) -> bool:
                 and card.quality > CLEAR_INDEX
                 and first.has_direction
             )
-        return card.quality > CLEAR_INDEX and (
-            first.has_direction or bool(outline and outline.score > FAINT_OUTLINE)
-        )
+        if outline and outline.score > LONE_OUTLINE and first.has_direction:
+            return card.quality > HELD_INDEX
+        held = bool(outline and outline.score > FAINT_OUTLINE)
+        return card.quality > CLEAR_INDEX and (first.has_direction or held)
     if not lone or (outline and outline.score > LONE_OUTLINE):
         return card.quality > HELD_INDEX
     sized = INDEX_SIZES[0] < first.box.length / usual_index < INDEX_SIZES[1]
@@ -173,9 +179,8 @@ def _is_card(outline: Outline, cards: list[Card]) -> bool:
     shared = sum(box.shared_area(card.visible()) for card in cards)
     if outline.kinds is None:
         return outline.score > LONE_STRIP and shared < 0.5 * box.area
-    return (
-        outline.score > LONE_OUTLINE and outline.chance("nothing") < 0.5 and shared < 0.6 * box.area
-    )
+    believed = outline.chance("nothing") < 0.5 or outline.plain_back
+    return outline.score > LONE_OUTLINE and believed and shared < 0.6 * box.area
 
 
 def _evidence(card: Card) -> Array:
@@ -207,8 +212,10 @@ def _name_by_indices(cards: list[Card]) -> None:
 
 
 def _name_by_face(outline: Outline) -> dict[str, float]:
-    if outline.chance("back") > 0.5 or (outline.back and outline.kinds is None):
-        return {BACK: round(outline.chance("back") or outline.score, 3)}
+    if outline.plain_back or (outline.back and outline.kinds is None):
+        return {BACK: round(outline.score, 3)}
+    if outline.chance("back") > 0.5:
+        return {BACK: round(outline.chance("back"), 3)}
     if outline.names is None or outline.chance("picture") > 0.5:
         return {UNKNOWN: round(outline.chance("picture") or outline.score, 3)}
     # Pips alone are a hint; a joker may have nothing else.

@@ -12,7 +12,7 @@ from vision.covers import with_covers
 from vision.designs import Deck
 from vision.detector import Detection, Detector, grouped
 from vision.indices import looks_mirrored, read_indices
-from vision.labels import FACE_READER, INDEX_READER, PIECE_READER
+from vision.labels import FACE_READER, INDEX_READER, PIECE_READER, UNKNOWN
 from vision.networks import WEIGHTS, Reader
 from vision.observation import Arm, Observation, Outline, Thing
 from vision.survey import Survey, survey
@@ -62,7 +62,14 @@ class Eye:
                 )
                 seen.append(Thing("card", showing, card.names, whole))
             seen.sort(key=lambda card: card.center)
-        return seen + pieces.read_pieces(self._pieces, cropper, found.all("die", "marker"))
+        # With no card to go by, the scale may be wrong, and every look counts.
+        scaled = (
+            found
+            if any(card.name != UNKNOWN for card in seen)
+            else replace(found, card_length=None)
+        )
+        small = pieces.read_pieces(self._pieces, cropper, scaled.all("die", "marker"))
+        return pieces.sorted_out(seen, small, found.card_length)
 
     def _survey(self, cropper: Cropper) -> Survey:
         return survey(self.detector, cropper, partial(cards.credit, self._faces, cropper))

@@ -13,7 +13,7 @@ from vision.networks import Answers, Reader
 SAME_INDEX = 0.3  # overlap
 PART_OF = 0.4  # of the smaller box: half an index is often found beside the whole
 LEAST_QUALITY = 0.2
-JOKER_ODDS = 0.1  # jokers are so varied that the reader takes any odd print for one
+JOKER_ODDS = 0.2  # jokers are so varied that the reader takes any odd print for one
 SQUARISH = 1.35  # length over width: a joker's star, which has no way up
 PLAIN = 0.5  # the least chance of being an upright index
 MIRROR_LEAD = 1.25  # how much better a mirrored picture must read

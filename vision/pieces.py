@@ -7,12 +7,15 @@ import numpy as np
 
 from vision.boxes import Array, Box, Cropper, outline_of
 from vision.detector import Detection, grouped
-from vision.labels import PIECE_READER
+from vision.labels import FACES, PIECE_READER, UNKNOWN
 from vision.networks import Answers, Reader
 from vision.observation import Edge, Thing
 
 SAME_PIECE = 0.3  # overlap
-LEAST_SCORE, LEAST_CHANCE = 0.2, 0.7  # from the detector, and from the reader
+LEAST_SUPPORT, LEAST_HAND = 0.3, 0.25  # from the detector
+LEAST_CHANCE = {"die": 0.9, "marker": 0.75}  # from the reader
+HAND_CHANCE = 0.7
+SIZES = {"die": (0.1, 0.42), "marker": (0.12, 0.55)}  # in card lengths
 FOREARM = 0.9  # its width, in hand widths
 KINDS = PIECE_READER.heads["kind"]
 
@@ -35,12 +38,16 @@ def _from_every_side(reader: Reader, cropper: Cropper, box: Box) -> Answers:
 
 def read_pieces(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[Thing]:
     pieces: list[Thing] = []
-    for best, *_ in grouped((f for f in found if f.score > LEAST_SCORE), SAME_PIECE):
-        if any(best.box.holds(piece.center, -0.3) for piece in pieces):
+    boxes: list[Box] = []
+    for best, *others in grouped(found, SAME_PIECE):
+        # A real one is found at more than one scale; a pip or a letter seldom is.
+        support = (best.score + max((other.score for other in others), default=0)) / 2
+        if support < LEAST_SUPPORT or any(box.holds(best.box.center, -0.3) for box in boxes):
             continue
         answers = _from_every_side(reader, cropper, best.box)
         kind = KINDS[answers["kind"].argmax()]
-        if kind in ("die", "marker") and answers["kind"].max() > LEAST_CHANCE:
+        if answers["kind"].max() > LEAST_CHANCE.get(kind, 1):
+            boxes.append(best.box)
             head = "value" if kind == "die" else "colour"
             ranked = sorted(
                 zip(answers[head].tolist(), PIECE_READER.heads[head], strict=True), reverse=True
@@ -51,11 +58,28 @@ def read_pieces(reader: Reader, cropper: Cropper, found: list[Detection]) -> lis
     return pieces
 
 
+def sorted_out(cards: list[Thing], pieces: list[Thing], card_length: float | None) -> list[Thing]:
+    """A die seen close up passes for a card; beside real cards, pieces have their own size."""
+    sized = [(piece, Box.fit(np.array(piece.outline))) for piece in pieces]
+    dice = [box for piece, box in sized if piece.kind == "die"]
+
+    def is_die(card: Thing) -> bool:
+        box = Box.fit(np.array(card.outline))
+        return any(box.shared_area(die) > box.area / 2 for die in dice)
+
+    cards = [card for card in cards if card.name in FACES or not is_die(card)]
+    if not card_length or all(card.name == UNKNOWN for card in cards):
+        return cards + pieces
+    return cards + [
+        p for p, box in sized if SIZES[p.kind][0] < box.length / card_length < SIZES[p.kind][1]
+    ]
+
+
 def read_arms(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[Reach]:
     reaches = []
-    for best, *_ in grouped((f for f in found if f.score > LEAST_SCORE), SAME_PIECE):
+    for best, *_ in grouped((f for f in found if f.score > LEAST_HAND), SAME_PIECE):
         answers = _from_every_side(reader, cropper, best.box)
-        if answers["kind"][KINDS.index("hand")] > LEAST_CHANCE:
+        if answers["kind"][KINDS.index("hand")] > HAND_CHANCE:
             to_wrist = best.box.turned(int(answers["wrist"].argmax()) * math.pi / 2)
             reaches.append(_reach(best.box, to_wrist, cropper.picture))
     return reaches

@@ -43,7 +43,7 @@ def knocker(tmp_path):
 def on_its_side(photo, path):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
-    photo.rotate(90, expand=True).save(path, exif=exif)
+    photo.rotate(90, expand=True).save(path, exif=exif.tobytes())
 
 
 def huge(photo, path):

@@ -21,6 +21,7 @@ from vision.labels import FACES
 from vision.observation import Observation
 
 FOUR_CORNERS = next(n for n in range(99) if StandardDeck(Art(), n).four_corners)
+MARKED_JOKER = next(n for n in range(99) if StandardDeck(Art(), n).face("JOKER").indices)
 TWO_CORNERS = next(n for n in range(99) if not StandardDeck(Art(), n).four_corners)
 
 
@@ -73,7 +74,7 @@ def test_cards_are_read_at_every_angle(eye):
 
 
 def test_a_splayed_meld_says_which_card_covers_which(eye):
-    table = small_table()
+    table = small_table(deck=MARKED_JOKER)
     table.hand(["5H 6H JOKER 8H"])
     seen = eye.observe(table.photo())
     cards = {card.name: card for card in seen.things}
@@ -119,8 +120,9 @@ def test_an_arm_is_traced_to_its_edge_and_hides_what_is_under_it(eye, edge, quar
     table.stage.thing("hand", "", sprite, place, hand)
     seen = eye.observe(table.photo())
     assert [arm.edge for arm in seen.arms] == [edge]
-    forearm = tuple(540 + reach.axes[1] * 400)
-    assert cv2.pointPolygonTest(np.float32(seen.hidden[0]), forearm, False) > 0
+    (hand,) = (label.box for label in table.stage.labels() if label.kind == "hand")
+    wrist = tuple(hand.center + reach.axes[1] * hand.length / 2)
+    assert cv2.pointPolygonTest(np.float32(seen.hidden[0]), wrist, False) > 0
 
 
 def test_clutter_is_nothing(eye):

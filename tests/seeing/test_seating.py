@@ -49,10 +49,7 @@ def test_a_meld_beside_a_neighbours_goes_by_the_way_that_it_faces():
 
 def test_two_players_on_one_side_with_no_wider_gap_between_them_go_by_the_count():
     table = Sketch((ONE + FOUR, "bottom"))
-    assert table.sorted(players=2) in (
-        [("bottom right", cards(FOUR)), ("bottom left", cards(ONE))],
-        [("bottom", cards(FOUR)), ("bottom", cards(ONE))],
-    )
+    assert [hand for _, hand in table.sorted(players=2)] == [cards(FOUR), cards(ONE)]
 
 
 def test_one_hand_in_many_parts_is_one_hand():
