@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 
 import click
 
 from companion.referee.rumble import RumbleReferee, rumble_report
-from companion.rules.entries import Entry
+from companion.rules.entries import Entry, Source
 from companion.rules.errors import Refusal
 from companion.rules.game import Event, Game
 from companion.rules.plays import Knock
@@ -23,8 +23,11 @@ def refereeing(observer: Observer, referee: RumbleReferee, game: Game) -> Iterat
     knock = observer.timeline.truth()["knock"]
     for seen in observer:
         if knock and seen.time >= knock["t"]:
-            with suppress(Refusal):  # the score is then missed, and counted so
-                game.add(Entry(game.next_id, knock["t"], Knock(knock["player"])))
+            tap = Entry(game.next_id, knock["t"], Knock(knock["player"]))
+            try:
+                game.add(tap)
+            except Refusal:  # as in `railbird watch`, it then goes in as a question
+                game.add(replace(tap, source=Source.CAMERA))
             knock = None
         for entry in referee.judge(seen, game):
             game.add(entry)

@@ -23,7 +23,9 @@ def enter_pass(handover: Handover, senses: Senses, record: Record, turns: Turns)
         return
     seats = [senses.sitting_at(edge) for edge in handover.edges]
     now = record.round
-    if not now.askable() and len(seats) == 2 and not reader.at_home(now.turn, t - LATELY_S / 2):
+    in_sight = senses.view.clear(senses.markers.place(now.turn, now.markers[now.turn]))
+    left = in_sight and not reader.at_home(now.turn, t - LATELY_S / 2)
+    if left and handover.meetings and not now.askable():
         # The ask itself shows where a marker that cannot be seen has landed.
         others = [p for seat in seats if now.turn not in seat for p in seat]
         spaces = [at for player in others if (at := now.markers[player])]

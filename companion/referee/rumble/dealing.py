@@ -127,16 +127,16 @@ class Dealing:
         for at in board.dealing_order():
             name, has = self._names.get(at), now.cards.get(at)
             named = has == UNKNOWN and name not in (None, UNKNOWN, *now.cards.values())
-            if named or (unread and name != has):
+            if named or (name != has and (unread or (not begun and record.open(("space", at))))):
                 place = self._senses.fractions(at)
                 yield from record.write(("space", at), t, SpaceSeen(at, name), DOUBTFUL, place)
 
     def wanted(self, begun: bool) -> list[Point]:
         """The cards that another reading might settle."""
         spots, centre = self._senses.spaces.spots, self._senses.grid.board.go_again
-        wanted = [centre] * (
-            not begun and spots[centre].shows is Shows.CARD and not self._covered()
-        )
+        wanted = [centre] * bool(not begun and spots[centre].readings and not self._covered())
+        if not begun and sum(spot.had_card > -math.inf for spot in spots.values()) < self._expected:
+            wanted += [at for at, spot in spots.items() if not spot.readings]
         for at, name in self._names.items():
             if begun and name != UNKNOWN:
                 continue

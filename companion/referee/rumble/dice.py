@@ -44,6 +44,10 @@ class Throw:
         """Pips on a card can pass for a die, though never for one that is easy to read."""
         return self.confidence >= LIKELY
 
+    @property
+    def picked_up(self) -> bool:
+        return self.missed_s >= PICKED_UP_S
+
     def overlaps(self, other: "Throw") -> bool:
         return other.first <= self.last and self.first <= other.last
 
@@ -64,7 +68,7 @@ class Dice:
                 throw.readings.append(die.thing)
                 throw.place, throw.cell = die.place, grid.cell(die.place)
         for throw in self.throws:
-            if throw.last < view.time and throw.missed_s < PICKED_UP_S and view.clear(throw.place):
+            if throw.last < view.time and not throw.picked_up and view.clear(throw.place):
                 throw.missed_s += view.step
 
     def _same(self, die: Sight, grid: Grid) -> Throw | None:
@@ -75,7 +79,7 @@ class Dice:
         for throw in reversed(self.throws):
             gap = min(math.dist(throw.place, die.place), math.dist(throw.cell, cell))
             unchanged = die.name == str(throw.value) and gap < SAME_PLACE / 2
-            if gap < SAME_PLACE and (throw.missed_s < PICKED_UP_S or unchanged):
+            if gap < SAME_PLACE and (unchanged or not throw.picked_up):
                 return throw
         return None
 

@@ -15,8 +15,9 @@ from companion.referee.rumble.spaces import Shows
 from companion.rules.cards import UNKNOWN, WILD, spoken
 from companion.rules.entries import Entry
 from companion.rules.fouls import MISREAD
-from companion.rules.matchup import Hand, lay_down, verify_points
-from companion.rules.plays import Question, Show
+from companion.rules.matchup import Hand, Outcome, lay_down, verify_points
+from companion.rules.plays import Hands, Question, Show
+from companion.rules.rumble_round import ending
 from companion.rules.words import listed
 from vision.observation import Point
 
@@ -24,6 +25,7 @@ from vision.observation import Point
 # that is out of view, and to do that when nothing at all has been laid down.
 STILL_S, SECOND_LOOK_S, SUPPLY_S, NO_SHOW_S = 0.7, 3.0, 12.0, 30.0
 REVISABLE_S = 60.0  # after the result
+UNFAIR = 0.5  # nats behind the best, within which even a hand that will not do is a rival
 SWEPT = 0.5  # the share of the board's cards that must go
 A_HAND, NEXT_DEAL = 3, 6  # cards laid down
 LAY_DOWN = "Sweep the board and lay your hands down, or show them one at a time."
@@ -67,7 +69,7 @@ class Ending:
         named = sum(card.name not in (UNKNOWN, *now.cards.values()) for card in cards)
         showing = named >= A_HAND and not self._setup.face_up and not self._setup.solitaire
         full = any(
-            len(hand) >= size for hand, size in zip(now.hands, self._setup.sizes, strict=True)
+            len(hand) + 1 >= size for hand, size in zip(now.hands, self._setup.sizes, strict=True)
         )
         if now.knocker is None and (self._refused or not (swept or named >= A_HAND) or not full):
             self.prompt = None
@@ -158,7 +160,10 @@ class Ending:
             shown = len(best.hands[player]) - self._unseen(best, player)
             complete = [bool(self._hand(sharing, player).complete) for sharing in self._sharings]
             enough = shown >= self._setup.sizes[player] or (swept and quiet >= SUPPLY_S)
-            if enough and (all(complete) or (any(complete) and quiet >= SECOND_LOOK_S)):
+            plain = all(complete) and player not in best.overfull
+            # Cards that are always face up are no claim, so they must leave no doubt.
+            claimed = not self._setup.face_up and any(complete) and quiet >= SECOND_LOOK_S
+            if enough and (plain or claimed):
                 return player
         if self._setup.knocking or self._setup.face_up or self._setup.solitaire:
             return None
@@ -175,6 +180,7 @@ class Ending:
             and card.votes
         ]
         if ender is None and (ender := self._claimant(quiet, swept)) is None:
+            yield from self._presume_knock(quiet)
             return
         # People seldom knock or claim with a hand that will not do.
         fair = [sharing for sharing in self._sharings if self._may_end(sharing, ender)]
@@ -183,7 +189,10 @@ class Ending:
             return
         best = self._with_foreign(fair[0])
         players = [ender, *(p for p in self._setup.seats if p != ender and self._setup.knocking)]
-        doubtful = [p for p in players if len({self._worth(each, p) for each in fair}) > 1]
+        rivals = [*fair, *(each for each in self._sharings if each.cost < best.cost + UNFAIR)]
+        doubtful = [p for p in players if len({self._worth(each, p) for each in rivals}) > 1]
+        if self._setup.knocking:
+            doubtful += [p for p in players if p in best.overfull and p not in doubtful]
         strays = [(player, card) for player, card in best.strays if player in players]
         if doubtful or strays:
             self.wanted += [
@@ -204,6 +213,22 @@ class Ending:
         self._ended = min(self._ended, t)
         yield from self._ask(doubtful, strays)
         self._closed = not doubtful and not strays and all(self._down(best, p) for p in players)
+
+    def _presume_knock(self, quiet: float) -> Iterator[Entry]:
+        """Every hand is down, but the knock was never tapped, or was refused on a wrong count."""
+        record, setup, best = self._record, self._setup, self._with_foreign(self._sharings[0])
+        tried = [e.player for e in record.game.events[-1:] if e.kind == "knock" and not e.counts]
+        knocker = tried[0] if tried else record.round.mover
+        down = all(self._down(best, player) for player in setup.seats)
+        if not setup.knocking or setup.face_up or knocker is None or not down:
+            return
+        valid = ending(setup, knocker, best.hands, 0).outcome != Outcome.REFUSED
+        if valid and quiet >= 2 * SECOND_LOOK_S:
+            t, doubt = self._senses.view.time, self._sharings[1:] or best.strays or best.overfull
+            yield from record.write("hands", t, Hands(knocker, best.hands), DOUBTFUL)
+            if doubt or not tried:
+                text = f"Did {setup.names[knocker]} knock? Are the hands right?"
+                yield from record.write("knock", t, Question(MISREAD, knocker, text=text), DOUBTFUL)
 
     def _worth(self, sharing: Sharing, player: int) -> object:
         """All that the score takes from a hand."""
@@ -247,7 +272,9 @@ class Ending:
     def _refuse(self, ender: int, quiet: float) -> Iterator[Entry]:
         """Only a hand that lies there in full is refused; the rules then say why."""
         best = self._with_foreign(self._sharings[0])
-        if self._record.round.result or quiet < SECOND_LOOK_S or not self._down(best, ender):
+        self.wanted += [card.place for card in self.laid.lying if card.owner == ender]
+        named = Counter(card.name for card in self._cards if card.owner == ender)
+        if self._record.round.result or quiet < SECOND_LOOK_S or Counter(best.hands[ender]) - named:
             return
         yield from self._show(best, ender, SURE)
         self._refused = self._record.round.knocker is None
@@ -264,7 +291,7 @@ class Ending:
         ]
         if doubtful:
             whose = listed(f"{names[player]}'s" for player in doubtful)
-            sentences.append(f"The camera could not see all of {whose} cards.")
+            sentences.append(f"The camera is not sure of {whose} cards.")
         text = " ".join([*sentences, "Are the hands right?"])
         question = Question(MISREAD, strays[0][0] if strays else doubtful[0], text=text)
         yield from self._record.write(key, self._ended, question, DOUBTFUL)

@@ -21,7 +21,7 @@ LATE_DIE_S = 1.6  # a die under the mover's arm is first seen so long after the 
 STALE_DIE_S = 2.5  # a die that went so long before the move may have been thrown again
 SAME_REACH_S = 2.5  # between a marker's landing and the taking of another card
 USUAL_TURN_S, TWO_TURNS = 6.0, 1.55
-PLAIN_MARKER = 0.5
+PLAIN_MARKER = 0.75
 UNDER_THE_HAND, LEAD = 0.7, 0.4  # card lengths
 
 
@@ -103,15 +103,18 @@ class Reader:
         readings = []
         for origin in origins:
             for to in filter(None, stay.spaces):
-                t = min(stay.first, spots[to].since) if to in gone else stay.first
+                spot = spots[to]
+                seen_late = to in gone and 0 < stay.first - spot.since < SAME_REACH_S
+                t = spot.since if seen_late else stay.first
                 landing = Landing(stay.player, origin, to, t - LAG_S, stay=stay)
-                if to in cards and not (spots[to].shows is Shows.CARD and spots[to].last > t):
+                if to in cards and (spot.shows is Shows.NOTHING or spot.had_card < stay.first):
                     landing.took = to
                 self.read_die(landing)
                 readings.append(landing)
         best = min(readings, key=lambda r: (r.to not in gone, self.left(r) + (not self.legal(r))))
         if self.left(best):
             near = [at for at in gone if abs(spots[at].since - stay.first) < SAME_REACH_S]
+            near = [at for at in near if spots[at].had_card < stay.first + LAG_S]
             best.took = min(near, key=lambda at: math.dist(at, best.to), default=None)
         return best
 
@@ -127,13 +130,15 @@ class Reader:
         if len(stay.spaces) > 1 and landing.took != landing.to:
             return False
         if not self.legal(landing):
-            if landing.origin and senses.markers.last_seen(player, landing.origin) == -math.inf:
+            left_at = senses.markers.last_seen(player, landing.origin)
+            unwatched = left_at < self.last_play() and self.room_for_a_move(landing)
+            if unwatched or (landing.origin and left_at < self.last_play() - self.pace()):
                 return False
             reachable = landing.to in self.reach(player, landing.origin)
             if reachable and not (landing.throw and senses.dice.certain(landing.throw)):
                 return False
         spot = senses.spaces.spots[landing.to]
-        return not self.left(landing) or min(spot.last, stay.last) > stay.first + 2 * LAG_S
+        return not self.left(landing) or min(spot.had_card, stay.last) > stay.first + 2 * LAG_S
 
     def at_home(self, player: int, since: float) -> bool:
         """Whether a marker has been seen where the game has it, after a time."""

@@ -17,7 +17,9 @@ ALIKE = {
     "blue": ("purple", "green", "black"),
 }
 ALIKE_SHARE, FAINTEST = 0.3, 0.1
-ELSEWHERE = 0.3  # how much less likely a colour is once that marker has been found at home
+# How much likelier a colour is: where the game has that marker, when it is due to move, and once
+# it has been found at home.
+UNMOVED, DUE, ELSEWHERE = 2.5, 2.0, 0.3
 AT_HOME, ON_SPACE, ON_START = 0.62, 0.75, 1.3  # cells
 STRADDLING = 0.3  # cells: a second space this much further off may be the one that is meant
 MISSED_S, FORGOTTEN_S = 0.7, 6.0  # unseen in plain sight for so long
@@ -70,8 +72,8 @@ class Markers:
                 stands.append(at)
         return tuple(stands)
 
-    def see(self, view: View, homes: Sequence[Stand]) -> None:
-        """`homes` is where the game has the markers, which helps to tell similar colours apart."""
+    def see(self, view: View, homes: Sequence[Stand], turn: int | None) -> None:
+        """Where the game has the markers, and whose turn it is, tell similar colours apart."""
         options = [
             (alike, n, player, stands)
             for n, marker in enumerate(view.markers)
@@ -85,12 +87,12 @@ class Markers:
             alike, _, player, stands = option
             if player in found:
                 return alike * ELSEWHERE
-            return alike / ELSEWHERE if stands[0] == homes[player] else alike
+            return alike * (UNMOVED if stands[0] == homes[player] else DUE if player == turn else 1)
 
         while options:
             alike, n, player, stands = max(options, key=weight)
             options = [option for option in options if option[1] != n]
-            if stands[0]:  # a START circle is easily taken for its marker
+            if stands[0] and stands[0] == homes[player]:  # a START circle passes for its marker
                 found.add(player)
             self._note(player, stands, alike, view.markers[n].place, view.time)
         for key, stay in list(self.stays.items()):

@@ -10,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from companion.referee.rumble.grid import Floats
 from companion.referee.rumble.laid import Laid
+from companion.referee.rumble.naming import UNREAD_WILD
 from companion.referee.rumble.record import Record
 from companion.rules.cards import DECK, UNKNOWN, WILD
 from companion.rules.plays import MarkerSeen, Move, Pass, SpaceSeen
@@ -34,6 +35,7 @@ class Sharing:
     cost: float
     hands: Hands
     strays: tuple[tuple[int, str], ...]
+    overfull: tuple[int, ...]  # who holds more cards than any play accounts for
 
 
 class Provenance:
@@ -116,6 +118,8 @@ class Provenance:
             for p in range(self.players)
         ]
         costs = np.tile([*hidden, 0.0], (len(self.cards), 1))
+        wilds = [n for n, name in enumerate(self.cards) if name == WILD]
+        costs[wilds, :-1] -= [UNREAD_WILD * (p in unread) for p in range(self.players)]
         looks: dict[str, list[Floats]] = {}
         for card in laid:
             looks.setdefault(card.name, []).append(max(card.votes) - np.array([*card.votes, -1]))
@@ -123,7 +127,6 @@ class Provenance:
             for name in hand:
                 typed = BARRED * (np.arange(self.players + 1) != player)
                 looks[name] = [typed, *(looks.get(name, [])[:1] if name == WILD else [])]
-        wilds = [n for n, name in enumerate(self.cards) if name == WILD]
         for n, name in enumerate(self.cards):
             if name in looks and (name != WILD or len(looks[WILD]) > len(wilds)):
                 costs[n] = np.min(looks[name], axis=0)
@@ -157,7 +160,8 @@ class Provenance:
             )
             cost = float(table[rows, columns].sum())
             if hands not in found or cost < found[hands].cost:
-                found[hands] = Sharing(cost, hands, strays)
+                overfull = tuple(owners[columns][fees[columns] >= EXTRA].tolist())
+                found[hands] = Sharing(cost, hands, strays, overfull)
             return shares
 
         for evidence in self._evidence(laid, entered):

@@ -54,11 +54,9 @@ class _GameWatch:
             if record.dealt:
                 self.dealt = dealt_cards(record.game, record.number) | record.round.cards
                 self.begun = bool(record.events("move"))
+        senses.see(self.dealt, record.round if record.dealt else None)
         if record.dealt:
-            senses.see(self.dealt, record.round.cards, record.round.markers)
             self.ending.laid.see()
-        else:
-            senses.see({}, {}, [None for _ in record.setup.seats])
         for throw in senses.dice.throws:
             throw.used |= throw.first < self._began + ALREADY_S
         if senses.spaces.steady:
@@ -77,7 +75,7 @@ class _GameWatch:
         if record.round.knocker is None and not record.round.result and senses.spaces.steady:
             settled = math.inf if last else max((h.t for h in handovers), default=-math.inf)
             yield from self.turns.review(settled)
-            for handover in handovers if not self.turns.upheaval else ():
+            for handover in handovers if not self.turns.pending.upheaval else ():
                 yield from enter_pass(handover, senses, record, self.turns)
             if record.setup.face_up:
                 yield from enter_open_pass(self.ending.laid, senses, record)
@@ -86,7 +84,7 @@ class _GameWatch:
     def wanted(self) -> list[Point]:
         if self.record.dealt and self.ending.under_way:
             return self.ending.wanted
-        return [*self.dealing.wanted(self.begun), *self.turns.wanted, *self.ending.wanted]
+        return [*self.dealing.wanted(self.begun), *self.turns.pending.wanted, *self.ending.wanted]
 
 
 class RumbleReferee:
@@ -126,9 +124,9 @@ class RumbleReferee:
             watch.see()
             if not game.match.stopped:
                 yield from watch.review(last=False)
-            self.corners = tuple(
-                (x / view.table.width, y / view.table.height) for x, y in watch.senses.grid.corners
-            )
+            width, height = view.table.width, view.table.height
+            corners = tuple((x / width, y / height) for x, y in watch.senses.grid.corners)
+            self.corners = corners if max(max(corners)) > 0 else None
         self.look_again = self._due(view, watch.wanted() if watch else [])
         self.prompt = self._prompt(game)
 
@@ -166,6 +164,10 @@ class RumbleReferee:
                 watch.senses.regain(grid)
             elif rules.running:
                 self._open(view, game, number, [Placement(grid, 0)])
+            return
+        if not watch and rules.running and rules.running.knocker is not None:
+            # The board has been swept, and the hands can be read without it.
+            self._open(view, game, number, [Placement(Grid.out_of_sight(board), 0)])
             return
         unread = bool(rules.running) and list(lying.values()).count(UNKNOWN) > len(lying) / 2
         expected = len(lying if unread else rules.unread_board())

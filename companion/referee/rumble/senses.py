@@ -11,6 +11,7 @@ from companion.referee.rumble.markers import Markers, Stand
 from companion.referee.rumble.spaces import Spaces
 from companion.referee.rumble.view import View
 from companion.rules.board import Space
+from companion.rules.rumble_round import Round
 from companion.rules.setup import RumbleSetup
 from vision.observation import Edge, Point
 
@@ -39,14 +40,14 @@ class Senses:
         self.grid = self.spaces.grid = self.markers.grid = grid
         self.view.changed = True
 
-    def see(
-        self, dealt: Mapping[Space, str], lying: Mapping[Space, str], homes: list[Stand]
-    ) -> None:
+    def see(self, dealt: Mapping[Space, str], now: Round | None) -> None:
+        lying = now.cards if now else {}
+        homes: list[Stand] = now.markers if now else [None for _ in self.setup.seats]
         self.spaces.see(self.view, dealt, lying)
         backs = [back for back in self.view.backs if not self._printed(back.place, lying)]
         self.handovers.see(self.view, backs)
         if self.spaces.steady:
-            self.markers.see(self.view, homes)
+            self.markers.see(self.view, homes, now.turn if now else None)
             self.dice.see(self.view, self.grid)
 
     def _printed(self, place: Point, lying: Mapping[Space, str]) -> bool:

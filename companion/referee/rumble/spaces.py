@@ -93,10 +93,11 @@ class Spaces:
                 spot.note(Shows.NOTHING, view.time)
 
     def _in_sight(self, view: View, at: Space) -> bool:
-        place = self.grid.places[at]
-        return view.clear(place) and all(
-            math.dist(card.place, place) > COVERING for card in self.loose
-        )
+        return view.clear(self.grid.places[at]) and not self.laid_on(at)
+
+    def laid_on(self, at: Space) -> int:
+        """How many loose cards lie on a space."""
+        return sum(math.dist(card.place, self.grid.places[at]) < COVERING for card in self.loose)
 
     def _sort(self, view: View, dealt: Mapping[Space, str], lying: Mapping[Space, str]) -> None:
         self._showing, self.loose, others = {}, [], []

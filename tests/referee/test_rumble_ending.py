@@ -1,0 +1,186 @@
+"""From the knock or the claim to the score."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from rumble_table import BLUE, RED, Table
+
+from companion.referee.rumble.ending import LAY_DOWN
+from companion.rules.plays import Ruling, Show, Verdict
+from companion.secrecy import Secrecy
+
+# Beginners' deals keep these games to four moves. Red has 5 points extra, and Blue 23.
+REDS, BLUES = ("2H 3H 4H", "9S 9C 9D", "5C"), ("JC QC KC", "8D 6S", "7H 2D")
+TAKEN = {(0, 4): "9D", (0, 7): "7H", (2, 4): "5C", (1, 7): "2D", (4, 4): "AS"}
+SCORES = [18, 0]
+
+
+def played(reds=REDS, blues=BLUES, taken=TAKEN, **style):
+    cards = " ".join([*reds, *blues]).split()
+    held = [card for card in cards if card not in taken.values()]
+    table = Table(taken, held, beginners=("red", "blue"), first=BLUE, **style)
+    for turn in [(BLUE, 4, (0, 7)), (RED, 5, (0, 4)), (BLUE, 1, (1, 7)), (RED, 2, (2, 4))]:
+        table.turn(*turn)
+    return table
+
+
+def knocked(**details):
+    table = played(**details)
+    table.knock(RED)
+    return table
+
+
+def scored(table):
+    return table.report["scores"], table.report["sure"]
+
+
+@pytest.mark.parametrize("swept", [True, False])
+def test_hands_laid_down_are_scored_on_a_swept_board_or_not(swept):
+    table = knocked()
+    if swept:
+        table.sweep()
+    table.lay(RED, *REDS)
+    table.lay(BLUE, *BLUES)
+    assert scored(table.watch(finish=False)) == (SCORES, True) and table.quiet
+    assert LAY_DOWN in table.prompts and table.prompts[-1] is None
+    assert len(table.now.result.hands[RED].melding.melds) == 2
+
+
+def test_hands_may_be_shown_one_at_a_time():
+    table = knocked()
+    for player, melds in ((RED, REDS), (BLUE, BLUES)):
+        for meld in table.lay(player, *melds):
+            table.t = table.hands.pick_up(player, table.t + 0.8, meld)
+    assert scored(table.watch(finish=False)) == (SCORES, True)
+
+
+def test_a_hand_out_of_view_is_supplied():
+    table = knocked()
+    table.lay(RED, *REDS)
+    table.wait(12)
+    assert scored(table.watch(finish=False)) == (SCORES, True)
+    assert any(prompt and prompt.startswith("Blue:") for prompt in table.prompts)
+
+
+def test_hands_that_cannot_be_worked_out_are_asked_about_and_the_score_is_not_sure():
+    table = knocked()
+    table.lay(RED, *REDS[1:])
+    table.wait(14)
+    sure = []
+    table.then(lambda: sure.append(table.now.result.sure))
+    table.tap(lambda: Ruling(table.game.events[-1].id, Verdict.STANDS))
+    assert table.watch().report["sure"] and sure == [False]
+
+
+def test_a_doubtful_card_is_settled_by_what_was_taken():
+    def smudged(seen):
+        late = seen.time > table.t - 12
+        things = (replace(t, names={"?": 1}) if late and t.name == "5C" else t for t in seen.things)
+        return replace(seen, things=tuple(things))
+
+    table = knocked()
+    table.lay(RED, *REDS)
+    table.lay(BLUE, *BLUES)
+    assert scored(table.watch(smudged, finish=False)) == (SCORES, True) and table.quiet
+
+
+def test_a_card_passed_face_down_is_deduced_from_the_hands():
+    table = played()
+    table.turn(BLUE, 4, (2, 4))
+    table.give(RED, BLUE)
+    table.turn(RED, 2, (4, 4))
+    table.knock(RED)
+    table.lay(RED, *REDS[:2], "AS")
+    table.lay(BLUE, *BLUES, "5C")
+    assert scored(table.watch()) == ([27, 0], True) and table.quiet
+
+
+def test_a_card_that_was_never_taken_is_pointed_out():
+    table = knocked(taken=TAKEN | {(3, 3): "KH"})
+    table.sweep()
+    table.lay(RED, *REDS)
+    table.lay(BLUE, "JC QC KC KH", *BLUES[1:])
+    table.wait(4)
+    (question,) = table.watch().report["questions"]
+    assert "Blue laid down K♥, but was not seen to come by it." in question["text"]
+    assert not table.report["sure"] and not table.accused
+
+
+def test_a_card_that_somebody_else_took_is_pointed_out():
+    table = knocked()
+    table.sweep()
+    table.lay(RED, REDS[0], "9S 9C 9D 2D")
+    table.lay(BLUE, "JC QC KC 5C", "8D 6S 7H")
+    table.wait(4)
+    (question,) = table.watch().report["questions"]
+    assert "Red laid down 2♦" in question["text"] and not table.report["sure"]
+
+
+def test_a_knock_with_too_many_points_is_refused_before_the_others_show():
+    reds = (*REDS[:1], "9S KD 9D", "5C")
+    table = knocked(reds=reds)
+    table.lay(RED, *reds)
+    table.wait(3)
+    assert "cannot knock" in table.watch().now.refusal
+    assert table.now.result is None and Secrecy(table.game).concealed
+
+
+def test_hands_that_go_down_with_no_knock_tapped_are_scored_with_a_question():
+    table = played()
+    table.sweep()
+    table.lay(RED, *REDS)
+    table.lay(BLUE, *BLUES)
+    table.wait(6)
+    assert scored(table.watch(finish=False)) == (SCORES, False)
+    assert "Did Red knock?" in table.report["questions"][0]["text"]
+
+
+@pytest.mark.parametrize(("card", "scores"), [("5H", [1, 0]), ("5C", [0, 0])])
+def test_a_win_is_claimed_by_laying_the_hand_down(card, scores):
+    reds = (f"2H 3H 4H {card}", REDS[1])
+    table = played(reds, taken=TAKEN | {(2, 4): card}, knocking=False)
+    table.lay(RED, *reds)
+    table.wait(6)
+    assert table.watch(finish=False).report["scores"] == scores
+    assert bool(table.now.refusal) == (not any(scores))
+
+
+def test_no_prompt_or_question_names_a_card_while_hands_are_concealed():
+    table = knocked()
+    table.lay(RED, *REDS)
+    table.watch(finish=False)
+    said = " ".join({*filter(None, table.prompts), *(q["text"] for q in table.report["questions"])})
+    assert said and not re.search(r"[♠♥♦♣]|\d|wild", said)
+    assert list(table.now.shown) == [RED]
+
+
+def test_a_hand_entered_by_a_tap_is_left_alone():
+    table = knocked()
+    table.tap(Show(RED, tuple(" ".join(REDS).split())))
+    table.lay(BLUE, *BLUES)
+    assert scored(table.watch(finish=False)) == (SCORES, True)
+    assert [event.entry.source for event in table.game.events[-2:]] == ["tap", "camera"]
+
+
+def test_a_new_referee_scores_hands_on_a_board_that_is_already_swept():
+    table = knocked()
+    table.sweep()
+    table.restart()
+    table.lay(RED, *REDS)
+    table.lay(BLUE, *BLUES)
+    assert scored(table.watch(finish=False)) == (SCORES, True)
+
+
+def test_the_next_deal_begins_the_next_game():
+    table = knocked()
+    table.sweep()
+    for meld in table.lay(RED, *REDS) + table.lay(BLUE, *BLUES):
+        meld.end = table.t
+    table.wait(2)
+    again = dict(zip(table.board, reversed(table.board.values()), strict=True))
+    table.deal(again)
+    table.turn(RED, 3, (0, 2))
+    table.watch()
+    assert table.game.match.scores() == SCORES and table.read == again
+    assert table.moves[-1] == (RED, 3, (0, 2)) and table.quiet

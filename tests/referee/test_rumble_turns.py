@@ -1,0 +1,258 @@
+"""Markers, the die, asks and fouls."""
+
+from dataclasses import replace
+
+import pytest
+from rumble_table import BLUE, GREEN, RED, THREE, Table
+
+from companion.rules.entries import Entry
+from companion.rules.plays import Move, Ruling, Undo, Verdict
+from datasets.rumble.observer import FLAWLESS
+
+OPENING = [(RED, 5, (0, 4)), (BLUE, 4, (0, 7))]
+
+
+def opened(**style):
+    table = Table(**style)
+    for turn in OPENING:
+        table.turn(*turn)
+    return table
+
+
+def test_a_move_is_read_with_its_roll_and_its_card():
+    table = opened().watch(finish=False)
+    assert table.moves == OPENING and table.quiet
+    assert table.now.hands == [[table.board[0, 4]], [table.board[0, 7]]]
+
+
+def test_the_same_value_twice_running_is_two_rolls():
+    table = opened()
+    table.turn(RED, 4, (4, 4))
+    assert table.watch().moves[-1] == (RED, 4, (4, 4))
+    assert all(event["roll_seen"] for event in table.report["events"][1:])
+
+
+def test_a_roll_out_of_sight_is_unverified():
+    table = opened()
+    table.turn(RED, 2, (1, 3), in_sight=False)
+    assert table.watch().moves[-1] == (RED, 2, (1, 3))
+    assert table.report["events"][-1]["roll_seen"] is False and table.quiet
+
+
+def test_go_again_gives_another_move():
+    table = opened()
+    table.turn(RED, 3, (2, 5))
+    table.turn(RED, 1, (3, 5))
+    assert table.watch().moves[2:] == [(RED, 3, (2, 5)), (RED, 1, (3, 5))] and table.quiet
+
+
+@pytest.mark.parametrize("in_sight", [True, False])
+def test_a_child_may_pause_while_counting(in_sight):
+    table = opened()
+    table.roll(RED, 4, in_sight)
+    for at in ((1, 4), (2, 4), (2, 5)):
+        table.move(RED, at)
+        table.wait(1.5 * in_sight)
+    table.move(RED, (2, 6), (2, 6))
+    assert table.watch().moves[2:] in ([(RED, 4, (2, 6))], [(RED, 3, (2, 5)), (RED, 1, (2, 6))])
+    assert table.quiet and (len(table.moves) == 3 or not in_sight)
+
+
+def test_a_marker_put_back_is_a_take_back():
+    table = opened()
+    table.turn(RED, 2, (1, 3))
+    table.wait(2)
+    table.move(RED, (0, 4))
+    table.put_back(RED, (1, 3))
+    table.wait(2)
+    table.then(lambda: held.append(len(table.now.hands[RED])))
+    table.move(RED, (2, 4), (2, 4))
+    held = []
+    assert table.watch().moves[2:] == [(RED, 2, (2, 4))]
+    assert held == [1] and table.quiet and (1, 3) in table.now.cards
+
+
+def test_a_toppled_marker_has_not_moved():
+    table = opened()
+    table.t = table.hands.topple(RED, table.hands.topple(BLUE, table.t))
+    table.turn(RED, 1, (0, 5))
+    table.turn(BLUE, 1, (0, 6))
+    assert table.watch().moves[2:] == [(RED, 1, (0, 5)), (BLUE, 1, (0, 6))] and table.quiet
+
+
+def test_a_marker_knocked_onto_the_next_space_has_not_moved():
+    table = opened()
+    table.move(BLUE, (0, 8))
+    table.turn(RED, 1, (0, 5))
+    table.turn(BLUE, 2, (2, 7))
+    assert table.watch().moves[2:] == [(RED, 1, (0, 5)), (BLUE, 2, (2, 7))] and table.quiet
+
+
+def test_an_invisible_marker_is_placed_by_the_card_that_went():
+    table = opened()
+    table.turn(RED, 3, (0, 1))
+    table.hide_marker(RED)
+    table.turn(BLUE, 1, (1, 7))
+    assert table.watch().moves[2:] == [(RED, 3, (0, 1)), (BLUE, 1, (1, 7))] and table.quiet
+
+
+def test_an_invisible_move_to_an_empty_space_does_not_put_the_next_player_out_of_turn():
+    table = opened()
+    table.turn(RED, 3, (0, 7))
+    table.hide_marker(RED)
+    table.turn(BLUE, 1, (1, 7))
+    assert table.watch().moves[2:] == [(RED, 3, (0, 7)), (BLUE, 1, (1, 7))] and table.quiet
+
+
+def test_an_invisible_move_in_solitaire_is_no_wrong_distance():
+    table = Table(markers=("red",), seats=("bottom",), sizes=(7,), knocking=False)
+    turns = [(RED, 1, (0, 0)), (RED, 3, (0, 3)), (RED, 3, (0, 0)), (RED, 1, (1, 0))]
+    for turn in turns[:3]:
+        table.turn(*turn)
+    table.hide_marker(RED)
+    table.turn(*turns[3])
+    assert table.watch().moves == turns and table.quiet
+
+
+def test_heads_phantoms_and_idle_hands_are_not_plays():
+    phantoms = {"phantom_die": 0.1, "phantom_marker": 0.05, "phantom_start": 1, "phantom_back": 0.3}
+    table = opened(faults=replace(FLAWLESS, head_unnoticed=1, phantom_card=0.5, **phantoms))
+    for player in (RED, BLUE):
+        table.hands.lean(player, table.t)
+        table.hands.idle(player, table.t + 3, 4)
+    table.wait(15)
+    assert table.watch().moves == OPENING and table.quiet
+    assert len(table.game.events) == 3
+
+
+def test_a_card_passed_face_down_after_an_ask():
+    table = opened(**THREE)
+    table.turn(GREEN, 1, (4, 10))
+    table.turn(RED, 3, (0, 7))
+    table.give(BLUE, RED)
+    passed = table.watch().report["events"][-1]
+    assert (passed["kind"], passed["player"], passed["from"]) == ("pass", RED, BLUE)
+    assert [len(hand) for hand in table.now.hands] == [2, 0, 1] and table.quiet
+
+
+def test_a_card_passed_in_face_up_play_is_named():
+    table = Table(face_up=True)
+    for player, roll, to in OPENING:
+        table.turn(player, roll, to)
+        table.t = table.hands.add_to_row(player, table.t, table.board[to]) + 1
+    table.turn(RED, 3, (0, 7))
+    card = table.board[0, 7]
+    table.t = table.hands.add_to_row(RED, table.hands.take_from_row(BLUE, table.t, card), card)
+    assert table.watch().now.hands == [[table.board[0, 4], card], []] and table.quiet
+
+
+def test_wrong_distance_gives_the_reason_and_the_legal_spaces():
+    table = opened()
+    table.turn(RED, 4, (3, 2))
+    assert table.watch(finish=False).fouls == [(RED, "wrong-distance")]
+    event = table.game.events[-1]
+    assert "rolled 4 but moved 5" in event.why and (4, 4) in event.facts["legal"]
+
+
+@pytest.mark.parametrize(("chance", "asked"), [(0.8, ["wrong-distance"]), (0.5, [])])
+def test_a_die_that_is_hard_to_read_accuses_nobody(chance, asked):
+    def blurred(seen):
+        things = (replace(t, names={"6": chance}) if t.name == "2" else t for t in seen.things)
+        return replace(seen, things=tuple(things))
+
+    table = opened()
+    table.turn(RED, 2, (1, 3))
+    assert [each["about"] for each in table.watch(blurred).report["questions"]] == asked
+    assert not table.accused
+
+
+def test_out_of_turn():
+    table = opened()
+    table.turn(BLUE, 2, (2, 7))
+    table.turn(RED, 1, (1, 4))
+    assert table.watch().fouls == [(BLUE, "out-of-turn")]
+
+
+def test_wrong_card():
+    table = opened()
+    table.roll(RED, 2)
+    table.move(RED, (2, 4), took=(2, 3))
+    table.wait(2)
+    assert table.watch(finish=False).fouls == [(RED, "wrong-card")]
+    assert table.now.hands[RED][-1] == table.board[2, 3]
+
+
+def test_card_left():
+    table = opened()
+    table.roll(RED, 2)
+    table.move(RED, (2, 4))
+    table.turn(BLUE, 1, (1, 7))
+    assert table.watch().fouls == [(RED, "card-left")]
+
+
+def test_a_card_taken_after_some_thought_is_not_left():
+    table = opened()
+    table.roll(RED, 2)
+    table.move(RED, (2, 4))
+    table.wait(5)
+    table.t = table.hands.pick_up(RED, table.t, table.hands.cards.pop((2, 4)))
+    assert table.watch().now.hands[RED][-1] == table.board[2, 4] and table.quiet
+
+
+def test_bad_ask():
+    table = opened()
+    table.give(RED, BLUE)
+    assert table.watch().fouls == [(BLUE, "bad-ask")]
+
+
+def test_a_foul_that_is_put_back_is_played_again():
+    table = opened()
+    table.turn(RED, 4, (3, 2))
+    table.wait(2)
+    table.tap(lambda: Ruling(table.game.events[-1].id, Verdict.PUT_BACK))
+    table.wait(3)
+    table.move(RED, (0, 4))
+    table.put_back(RED, (3, 2))
+    table.move(RED, (4, 4), (4, 4))
+    assert table.watch().now.hands[RED] == [table.board[0, 4], table.board[4, 4]]
+    assert table.report["events"][-1]["roll_seen"] and not table.report["questions"]
+
+
+@pytest.mark.parametrize(("play", "moves"), [(Undo(), []), (Move(BLUE, (1, 8), 4), [(1, 8)])])
+def test_what_a_person_has_undone_or_corrected_stays_so(play, moves):
+    table = opened()
+    table.wait(1)
+    game, t = table.game, table.t
+    table.then(lambda: game.add(Entry(game.next_id, t, play, supersedes=(game.entries[-1].id,))))
+    table.wait(15)
+    assert [to for _, _, to in table.watch().moves[1:]] == moves
+
+
+def test_a_move_entered_by_a_tap_is_not_entered_twice():
+    table = opened()
+    table.roll(RED, 2)
+    table.tap(Move(RED, (2, 4), 2))
+    table.move(RED, (2, 4), (2, 4))
+    assert table.watch().moves[2:] == [(RED, 2, (2, 4))] and table.quiet
+
+
+def test_a_new_referee_joins_in_mid_game():
+    table = opened(turned=3.1)
+    table.restart()
+    table.wait(1)
+    table.turn(RED, 2, (2, 4))
+    assert table.watch().moves[2:] == [(RED, 2, (2, 4))] and table.quiet
+
+
+def test_after_a_long_gap_the_table_is_taken_as_it_stands():
+    table = opened()
+    off = table.t
+    for turn in [(RED, 2, (2, 4)), (BLUE, 1, (1, 7)), (RED, 2, (4, 4)), (BLUE, 3, (4, 7))]:
+        table.turn(*turn)
+    on = table.t
+    table.restart()
+    table.wait(9)
+    table.turn(RED, 1, (4, 3))
+    table.watch(lambda seen: None if off < seen.time < on else seen)
+    assert table.now.markers == [(4, 3), (4, 7)] and set(table.now.cards) == set(table.hands.cards)
+    assert not table.accused and len(table.report["questions"]) == 1
