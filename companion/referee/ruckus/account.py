@@ -21,6 +21,7 @@ from companion.rules.words import listed
 LOST_TRACK = "table"  # the topic of the question that is asked when the table is not understood
 CERTAIN, LIKELY, DOUBTFUL, UNLIKELY = 0.98, 0.85, 0.6, 0.25  # only the first can accuse
 BEYOND_DOUBT = 3.0  # how much dearer the next best story must be, for an accusation
+FAR_FETCHED = 11.5  # a story that costs more has something else wrong with it besides a foul
 SHAKY = 1.0  # and with less than this in hand, a story is not one to be sure of a score by
 CLEAR_READINGS = 2
 PLAINLY_SHOWN = 0.25  # of a covered card, for its design to be more than a guess
@@ -140,6 +141,7 @@ class Account:
         story = move.story
         return (
             story.margin >= BEYOND_DOUBT
+            and story.cost < FAR_FETCHED
             and len(story.lays) == 1
             and len(story.stay.readings) >= CLEAR_READINGS
             and all(source.stay.left is not None for source in story.sources)
@@ -157,7 +159,7 @@ class Account:
         if move.cards > FAIR[move.lay.kind].most:
             return len(move.story.sources) == 1 and move.story.sources[0].known is None
         counted = self.ending is not None and move.lay.player in self.ending.unplayed()
-        agrees = not self.found.miscounted and self.found.deals_sure
+        agrees = self.found.deals_sure and not (self.found.miscounted or self.found.unseen_deals)
         return counted and agrees and move.cards < FAIR[move.lay.kind].least
 
     def _odd_readings(self, move: Move) -> int:
@@ -259,6 +261,9 @@ class Account:
             and move.story.margin < SHAKY
             and move.story.disputed.isdisjoint(ending.unplayed())
         ]
+        out = ending.player
+        if out is not None and found.miscounted == [out] and self.ledger.held(out).least > 1:
+            return  # the rules ask whether it was a false OUT
         if found.miscounted or unchecked:
             players = sorted({*found.miscounted, *unchecked})
             whose = listed(f"{self.names[player]}'s" for player in players)

@@ -11,7 +11,8 @@ from companion.referee.ruckus.sizes import Costs
 from companion.rules.values import Span
 
 PLAUSIBLE = 5.0  # whatever costs no more than this above the best is not ruled out
-MISSED_DEAL, FALSE_DEAL, MISCOUNT = 5.0, 7.5, 10.0
+MISSED_DEAL, FALSE_OUT, FALSE_DEAL, MISCOUNT = 5.0, 6.5, 7.5, 10.0
+TIE_BREAK = 1.02
 MOST_UNSEEN_DEALS = 30
 QUICKEST_DEAL_S = 4.0  # from one play, through a lull and a deal, to the next
 DEAL_LEAD_S = 2.0  # from a deal to the first play that it allows
@@ -55,8 +56,11 @@ def plausible(count: Costs) -> Span:
     return Span(numbers[0], numbers[-1])
 
 
-def audit(ledger: Ledger, unplayed: Mapping[int, int]) -> Audit:
-    """`unplayed` is how many cards some players are known not to have laid face up."""
+def audit(ledger: Ledger, unplayed: Mapping[int, int], claimed_by: int | None = None) -> Audit:
+    """`unplayed` is how many cards some players are known not to have laid face up.
+
+    For `claimed_by`, who says that they are out, it is only a claim.
+    """
     players = range(len(ledger.dealt))
     laid = [sizes.summed(ledger.laid(player)) for player in players]
 
@@ -64,9 +68,13 @@ def audit(ledger: Ledger, unplayed: Mapping[int, int]) -> Audit:
         most = ledger.dealt[player] + deals - unplayed.get(player, 0)
         return Span(most if player in unplayed else 0, most)
 
+    def dearest(player: int, deals: int) -> float:
+        kept = sizes.likeliest(laid[player]) < allowed(player, deals).least
+        return FALSE_OUT if player == claimed_by and kept else MISCOUNT
+
     def misfit(player: int, deals: int) -> float:
         least, most = allowed(player, deals)
-        return min([*laid[player][max(0, least) : max(0, most + 1)], MISCOUNT])
+        return min([*laid[player][max(0, least) : max(0, most + 1)], dearest(player, deals)])
 
     each = MISSED_DEAL if ledger.deals_in_view else 0.0
     tried = {n: each * n for n in range(4 if ledger.deals_in_view else MOST_UNSEEN_DEALS)}
@@ -80,12 +88,14 @@ def audit(ledger: Ledger, unplayed: Mapping[int, int]) -> Audit:
     for player in players:
         moves = [move for move in ledger.moves if move.lay.player == player]
         span = allowed(player, deals)
-        if misfit(player, deals) >= MISCOUNT:
+        if misfit(player, deals) >= dearest(player, deals):
             found.miscounted.append(player)
         elif player in unplayed or plausible(laid[player]).most > span.most:
             said = sizes.shares(ledger.laid(player), sizes.within(span))
             for move, share in zip(moves, said, strict=False):
-                found.counts[move] = sizes.levelled(sizes.both(move.count, share))
+                # If any of several plays would square the count, each is still likely as seen.
+                own = tuple(cost * TIE_BREAK for cost in move.count)
+                found.counts[move] = sizes.levelled(sizes.both(own, share))
     return found
 
 

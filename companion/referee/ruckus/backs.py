@@ -110,7 +110,7 @@ class Backs:
         return news
 
     def _patience(self, heap: Heap, t: float) -> float:
-        """Cards that vanish with no hand near are only out of sight, unless they were just dealt."""
+        """Cards that vanish with no hand near are only out of sight, unless just dealt."""
         visits = self._arms.visits(heap.place, heap.last - GONE_S, t)
         untouched = all(visit.seconds < PUT_S / 2 for visit in visits.values())
         no_deal = heap.free_s > WAVE_S or not self.in_edge_row(heap, CLOCKWISE)
@@ -198,7 +198,13 @@ class Backs:
     def laid_down(self, since: float, deals: Sequence[Dealt]) -> list[Heap]:
         """What players have put down since a time, which is neither the stock nor a deal."""
         since = max(since, self._start, *(deal.t + RESTOCK_S for deal in deals[-1:]))
-        return [heap for heap in self.heaps if heap.first > since and heap.free_s >= GONE_S]
+        new = [heap for heap in self.heaps if heap.first > since]
+        # A hand may be thought to rest on a row of cards, but it cannot be holding them all.
+        still = [heap for heap in new if heap.last - heap.first > RESTOCK_S]
+        row = [
+            h for h in still if any(0 < math.dist(h.place, o.place) < PLAYERS_APART for o in still)
+        ]
+        return [heap for heap in new if heap.free_s >= GONE_S or heap in row]
 
     def player(self, heap: Heap, seats: Seats) -> int | None:
         """At whose seat a heap lies."""

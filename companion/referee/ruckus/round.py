@@ -132,7 +132,8 @@ class RoundWatch:
         ending = self.ending
         if ending:
             ledger = replace(ledger, moves=[move for move in moves if self._in_play(move, ending)])
-        found = audit(ledger, unplayed := self._unplayed(others))
+        claimed_by = ending.player if ending and ending.heap and ledger.deals_in_view else None
+        found = audit(ledger, unplayed := self._unplayed(others), claimed_by)
         patient = not last and ending is not None and now - ending.counted_at < PATIENCE_S
         if ending and not patient and found.cost >= PLAUSIBLE and unplayed != self._reconsidered:
             self._reconsidered = unplayed
@@ -167,7 +168,8 @@ class RoundWatch:
 
     def _reconsider(self, ledger: Ledger, found: Audit, ending: Ending, cleared_at: float) -> bool:
         """If the cards add up only with one close call made the other way, make it so."""
-        close = [s for s in self.piles.stories if s.lays and s.margin < PLAUSIBLE]
+        widest = PLAUSIBLE / 2 if self.piles.squared else PLAUSIBLE  # squared counts prove less
+        close = [s for s in self.piles.stories if s.lays and s.margin < widest]
         close = [s for s in close if any(m.played and m.story is s for m in ledger.moves)]
         best, cheapest = None, found.cost - 1
         for story in sorted(close, key=lambda story: story.margin)[:CLOSE_CALLS]:

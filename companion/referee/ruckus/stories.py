@@ -165,7 +165,7 @@ class Teller:
                 handled = max(0, 1 - self._unseen(pile.stay.takers, story.owner) / NO_HANDS)
                 if self._designs and self._alike(pile):
                     elsewhere = self._distance(pile) > NUDGE and pile.shows & self.claimed
-                    cost += VANISHED * (max(0.3, handled / 2) if elsewhere else 1)
+                    cost += VANISHED * (max(0.1, handled / 2) if elsewhere else 1)
                 elif pile.shows.isdisjoint(self.claimed):
                     cost += VANISHED * handled * 0.65
         for pile in (*self.missing, *self.lying):
