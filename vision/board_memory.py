@@ -22,7 +22,7 @@ ALTERED = 0.015  # the share of a thing that must have changed for it to be read
 SECOND_LOOK_S = 0.5  # after which a new piece, or an unsure card, is read again
 PATIENCE_S = 0.9  # that a changed region waits for an arm beside it to leave
 CERTAIN = 0.9
-HELD_BACK_SCORE, ON_AN_ARM = 0.35, 0.25
+HELD_BACK_SCORE, NEW = 0.35, 0.6  # an empty red space looks like a back too, but is not new
 SAME_THING = 0.4  # overlap
 
 
@@ -153,7 +153,7 @@ class BoardMemory:
         backs = []
         for found in glance.found:
             back = found.kind == "back" and found.score > HELD_BACK_SCORE
-            if back and glance.share(glance.unsettled, [found.box.corners]) > ON_AN_ARM:
+            if back and glance.share(glance.changed, [found.box.corners]) > NEW:
                 outline = outline_of(found.box.corners)
                 backs.append(
                     Thing(

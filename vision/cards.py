@@ -19,6 +19,7 @@ LONE_INDEX = 0.7  # the presence needed by an index with nothing else to go on
 HELD_INDEX, CLEAR_INDEX = 0.4, 0.75  # the least quality of a card's indices, and a convincing one
 LEAST_CREDIT = 0.3  # a plain back can pass for a board's empty space
 PLAIN_BACK = 0.8  # a score at which the detector is believed about that
+PHONE_ASPECT = 1.8
 FAINT_OUTLINE = 0.15
 INNER = 0.3  # of the way from an outline's edge to its middle
 LEGIBLE = 0.3  # the chance of a lone index's likeliest name
@@ -180,7 +181,8 @@ def _is_card(outline: Outline, cards: list[Card]) -> bool:
     if outline.kinds is None:
         return outline.score > LONE_STRIP and shared < 0.5 * box.area
     believed = outline.chance("nothing") < 0.5 or outline.plain_back
-    return outline.score > LONE_OUTLINE and believed and shared < 0.6 * box.area
+    shaped = box.length < PHONE_ASPECT * box.width
+    return outline.score > LONE_OUTLINE and believed and shaped and shared < 0.6 * box.area
 
 
 def _evidence(card: Card) -> Array:

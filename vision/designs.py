@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, combinations
 
 import cv2
@@ -14,6 +14,7 @@ ROUGH, FINE = (22, 30), (64, 90)  # a card's size in pixels, when listing and wh
 ROUGH_PLAY, FINE_PLAY = 3, 8  # pixels round it, as room to move in
 FEATURED, FEATURE_PLAY = (110, 154), 12  # the same, when finding features
 SHORTLIST, ROUGHLY, LEAST_INLIERS, NEAR_FEATURE = 2, 0.5, 6, 260
+MISSHAPEN = 0.1
 TILES = (4, 6)
 FITS, FITS_WELL = 0.5, 0.75  # from -1 to 1
 TOO_ALIKE = 0.72
@@ -134,9 +135,14 @@ class Deck:
         """The design of the whole card in `box`, if it is one of this deck's."""
         rough = cv2.getPerspectiveTransform(UNIT, box.corners.astype(np.float32))
         fits: dict[str, tuple[float, Array]] = {}
-        for name, guess in chain(
-            self._by_features(cropper, rough), self._by_sliding(cropper, rough)
-        ):
+        # A box of the wrong shape distorts the features, so one of the deck's shape is tried too.
+        length = max(box.length, box.width * self.aspect)
+        shaped = replace(box, width=length / self.aspect, length=length).corners.astype(np.float32)
+        poses = [rough] + [cv2.getPerspectiveTransform(UNIT, shaped)] * (
+            abs(box.length / box.width / self.aspect - 1) > MISSHAPEN
+        )
+        guesses = (self._by_features(cropper, pose) for pose in poses)
+        for name, guess in chain(*guesses, self._by_sliding(cropper, rough)):
             pose = self._aligned(cropper, name, guess)
             fit = likeness(self._fine[name], flattened(cropper, pose, FINE))
             fits[name] = max(fits.get(name, (-2.0, pose)), (fit, pose), key=lambda each: each[0])

@@ -95,14 +95,17 @@ class PileMemory:
         # A second look that finds nothing does not outweigh an unchanged picture.
         self._known = kept + [known for known in undisturbed if _unexplained(known.top, kept)]
 
-        things = taught.as_things(known.pile for known in self._known)
+        held = []
         for each in new:
             if _unexplained(each.box, self._known) and taught.is_back(
                 self._deck, glance.cropper, each
             ):
-                (back,) = taught.as_things([taught.lone(BACK, each)])
-                things.append(replace(back, under_arm=glance.touched([each.box.corners])))
-        return things
+                if glance.touched([each.box.corners]):
+                    held.append(taught.lone(BACK, each))
+                else:
+                    self._known.append(_Known(taught.lone(BACK, each), None))
+        things = taught.as_things(known.pile for known in self._known)
+        return things + [replace(back, under_arm=True) for back in taught.as_things(held)]
 
     def _worth_reading(self, found: list[Detection], glance: Glance) -> list[Detection]:
         tried = [

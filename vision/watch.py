@@ -30,8 +30,9 @@ WHOLE_LOOK_S = 2.0  # between looks at all of a busy table, for anything that wa
 AROUND = 0.9  # card lengths round a change that are looked at too
 LOST_S = 10.0  # with no card for this long, the camera may have been raised or lowered
 REST_S = 0.7  # an arm that has been still this long hides only what lies under it
-STAY_S = 8.0  # something large that has been still this long is part of the table
+STAY_S = 3.0  # something large that has been still this long is part of the table
 LARGE = 3.5  # in square card lengths
+BUMPED = 0.15  # of the picture
 GLANCE = 72  # a card's length in the detector's view
 MARGIN = 0.14  # card lengths round a thing that must be clear too
 DISTURBED, TOUCHED = 0.02, 0.04  # shares of a thing that have changed, or have an arm on them
@@ -193,21 +194,23 @@ class Watch:
         self, time: float, changes: Array, reaches: list[Reach], scale: float, length: float
     ) -> tuple[Array, list[Arm]]:
         hands = [reach.hand.scaled(scale).corners for reach in reaches]
-        limbs = drawn(
+        limbs: Array = drawn(
             changes.shape, [*hands, *(reach.arm.scaled(scale).corners for reach in reaches)]
         )
         hidden = drawn(changes.shape, hands)
         lively: list[Intruder] = []
         resting: list[Intruder] = []
+        limbs, side = cv2.dilate(limbs, np.ones((9, 9), np.uint8)), round(length * scale)
+        still_for = time - cv2.dilate(self._moved_at, np.ones((side, side), np.uint8))
         for intruder in intruders(changes, length * scale):
-            still_for = time - float(self._moved_at[intruder.mask > 0].max())
-            large = intruder.mask.sum() > LARGE * (length * scale) ** 2
             handed = any(share_of(intruder.mask, [hand]) > 0.15 for hand in hands)
-            if still_for < REST_S or (large and not handed and still_for < STAY_S):
-                hidden |= intruder.mask
-            elif handed:
-                hidden |= intruder.mask & cv2.dilate(limbs, np.ones((9, 9), np.uint8))
-            (lively if still_for < STEP_S / 2 else resting).append(intruder)
+            area = int(intruder.mask.sum())
+            # Too large to be a head, it is the table itself that has been bumped.
+            head = not handed and LARGE * side**2 < area < BUMPED * changes.size
+            stirring = still_for < (STAY_S if head else REST_S)
+            hidden |= intruder.mask & (limbs | stirring)
+            moves = self._moved_at[intruder.mask > 0].max() > time - STEP_S / 2
+            (lively if moves else resting).append(intruder)
         return hidden, arms_of(reaches, lively, resting, scale, length * scale)
 
 

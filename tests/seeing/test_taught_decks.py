@@ -91,7 +91,7 @@ def test_a_splayed_pile_is_counted_by_sight(eye, deck, size):
     table = StillLife((720, 540))
     name = list(FACES)[size % 4]
     lay(table, [FACES[name]] * size, -0.3, -0.2, size * 0.4)
-    cards = eye.observe(table.photo(), deck=deck).things
+    cards = eye.observe(table.photo(), deck=deck).all("card")
     assert Counter(card.name for card in cards) == {name: size}
     assert [bool(card.covered_by) for card in cards] == [False] + [True] * (size - 1)
 
