@@ -49,7 +49,10 @@ def faces_on_table(eye: Eye, picture: Array) -> list[tuple[Array, bool]]:
         if not rows or each.box.y - rows[-1] > each.box.length / 2:
             rows.append(each.box.y)
     alone.sort(key=lambda each: (sum(row <= each.box.y for row in rows), each.box.x))
-    return [(cut_out(picture, each.box), each.kind == "back") for each in alone]
+    return [
+        (cut_out(picture, each.box, [f.box for f in found if f is not each]), each.kind == "back")
+        for each in alone
+    ]
 
 
 def faces_in_folder(

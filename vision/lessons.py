@@ -1,10 +1,14 @@
 """Cuts cards out of a picture, square and upright, to teach a deck from."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from vision.boxes import UNIT, Array, Box, Cropper
 from vision.detector import Detection
+from vision.intruders import drawn
 
 FACE_LENGTH = 336  # pixels, as a design is kept
 # In card widths: how far either side of an edge it is sought, how finely, and a shadow's breadth.
@@ -90,11 +94,23 @@ def _corners(picture: Array, box: Box) -> Array:
     return corners
 
 
-def cut_out(picture: Array, box: Box) -> Array:
+def _alone(picture: Array, box: Box, others: list[Box]) -> Array:
+    """With the cards beside it painted out, since their edges would pass for its own."""
+    own = drawn(picture.shape, [box.corners]) > 0
+    grown = (replace(b, width=b.width * 1.08, length=b.length * 1.06) for b in others)
+    beside = (drawn(picture.shape, [other.corners for other in grown]) > 0) & ~own
+    if (table := picture[~own & ~beside]).size:
+        picture[beside] = np.median(table[::11], axis=0)
+    return picture
+
+
+def cut_out(picture: Array, box: Box, others: Sequence[Box] = ()) -> Array:
     """The card in `box`, with the camera's slant taken out."""
     scale, reach = min(1.0, FACE_LENGTH / box.length), box.length * PATCH_AROUND / 2
     small, (left, top) = Cropper(picture).resized(scale, (box.center - reach, box.center + reach))
-    card = _patch(small, box.moved(-left, -top).scaled(scale))
+    own, *beside = (each.moved(-left, -top).scaled(scale) for each in (box, *others))
+    small = _alone(small, own, beside)
+    card = _patch(small, own)
     corners = _corners(small, card if np.cos(card.angle) >= 0 else card.turned(np.pi)).astype(
         np.float32
     )

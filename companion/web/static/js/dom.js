@@ -46,7 +46,11 @@ export const iconButton = (name, label, onclick, look = "") =>
 
 /** A player's colour, shape and initial. */
 export const badge = (player) =>
-  el(`span.badge.${player.marker}`, { "aria-hidden": "true" }, [...player.name][0] ?? "");
+  el(
+    `span.badge.${player.marker}`,
+    { "aria-hidden": "true" },
+    /^Player (\d)$/.exec(player.name)?.[1] ?? [...player.name][0] ?? "",
+  );
 export const named = (player) => [player.marker && badge(player), el("bdi", player.name)];
 
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

@@ -3,7 +3,7 @@
 import { SUITS, WILD, cardName } from "./cards.js";
 import { el, fill, icon, svg } from "./dom.js";
 
-const LABELS_ACROSS = 46; // a label's height is this share of the picture's longer side
+const LABELS_ACROSS = 42; // a label's height is this share of the picture's longer side
 
 const short = (card) =>
   card === WILD ? "★" : card.slice(0, -1) + (SUITS[card.at(-1)]?.sign ?? card);

@@ -116,9 +116,8 @@ export function handPanel(page, at) {
     { "aria-label": `Hand ${at + 1}` },
     el(
       "header.row",
-      badge({ ...player, name: page.game ? player.name : `${at + 1}` }),
+      badge(player),
       whose(page, at, player),
-      el("span.soft.where", [seat, counted(cards.length, "card")].filter(Boolean).join(" · ")),
       el(
         "button.primary.knock",
         { type: "button", "aria-pressed": draft.knocker === at, onclick: knock },
@@ -131,6 +130,7 @@ export function handPanel(page, at) {
       cards.map(face),
       iconButton("plus", "Add a card", () => addCard(page, at, name())),
       draft.together && iconButton("edit", "Type this hand", () => typeHand(page, at, name())),
+      el("span.soft.where", [seat, counted(cards.length, "card")].filter(Boolean).join(" · ")),
     ),
     !draft.together &&
       el(
