@@ -8,6 +8,7 @@ from itertools import chain
 import click
 
 from companion.referee.rumble import RumbleReferee, rumble_report
+from companion.referee.rumble.record import rules_of
 from companion.rules.entries import Entry, Source
 from companion.rules.errors import Refusal
 from companion.rules.game import Event, Game
@@ -22,7 +23,7 @@ def refereeing(observer: Observer, referee: RumbleReferee, game: Game) -> Iterat
     """Referee a whole game, pausing after each observation. The knock is the only tap."""
     knock = observer.timeline.truth()["knock"]
     for seen in observer:
-        if knock and seen.time >= knock["t"]:
+        if knock and seen.time >= knock["t"] and rules_of(game).running:
             tap = Entry(game.next_id, knock["t"], Knock(knock["player"]))
             try:
                 game.add(tap)

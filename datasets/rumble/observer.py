@@ -290,8 +290,11 @@ class Observer:
         if self._chance(faults.card_missed):
             return None
         unread = flawed or self._chance(faults.covered_unread if covered else faults.card_unread)
-        if unread or name == UNKNOWN or (name == JOKER and self._wild == UNKNOWN):
+        if name == UNKNOWN or (name == JOKER and self._wild == UNKNOWN):
             return {UNKNOWN: sure}
+        if unread:  # the real reader seldom has no idea at all
+            guesses = {rng.choice([name, *rng.sample(FACES, 1)]): rng.uniform(0.15, 0.5)}
+            return guesses if self._chance(0.7) else {UNKNOWN: sure}
         if self._chance(faults.card_misnamed):
             return {rng.choice(FACES[:-1]): rng.uniform(0.6, 0.97)}
         return {name: sure}

@@ -109,8 +109,9 @@ def test_a_misread_card_is_put_right_by_the_rest_of_the_deck():
     assert table.read == table.board and table.quiet
 
 
-def test_wild_cards_of_any_design_are_known_by_elimination():
-    table = Table(faults=replace(FLAWLESS, wilds_unknown=1)).watch()
+@pytest.mark.parametrize("deal", [{}, {"held": DECK[:10], "beginners": ("red", "blue")}])
+def test_wild_cards_may_be_of_any_design(deal):
+    table = Table(faults=replace(FLAWLESS, wilds_unknown=1), **deal).watch()
     assert table.read == table.board
 
 

@@ -99,4 +99,4 @@ class Dice:
         newest = next(
             (each for each in reversed(self.throws) if each.plain and each.first < t), None
         )
-        return newest is not None and newest.used and t <= newest.last
+        return newest is not None and newest.used and (t <= newest.last or not newest.picked_up)

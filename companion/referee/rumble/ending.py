@@ -132,14 +132,10 @@ class Ending:
 
     def _unseen(self, sharing: Sharing, player: int) -> int:
         """How many of a hand's cards have not been laid down, legibly or otherwise."""
-        hand = sharing.hands[player]
-        seen = Counter(
-            card.name for card in self._cards if card.name != WILD or card.owner == player
-        )
-        unread = (c for c in self._cards if c.name not in self._known.cards and c.owner == player)
-        return max(
-            0, (Counter(hand) - seen).total() - sum(card in self.laid.lying for card in unread)
-        )
+        seen = Counter(c.name for c in self._cards if c.name != WILD or c.owner == player)
+        lying = [card for card in self._cards if card.owner == player and card in self.laid.lying]
+        unread = len(lying) - self._known.named(lying, player).total()
+        return max(0, (Counter(sharing.hands[player]) - seen).total() - unread)
 
     def _down(self, sharing: Sharing, player: int) -> bool:
         return player in self._entered() or not self._unseen(sharing, player)
@@ -172,12 +168,13 @@ class Ending:
 
     def _decide(self, quiet: float, swept: bool) -> Iterator[Entry]:
         ender = self._record.round.knocker
+        short = [p for p in self._setup.seats if self._unseen(self._sharings[0], p)]
         self.wanted = [
             card.place
             for card in self.laid.lying
-            if card.name not in self._known.cards
+            if card.votes
             and len(card.readings) < ENOUGH_READINGS
-            and card.votes
+            and (card.name not in self._known.cards or card.owner in short)
         ]
         if ender is None and (ender := self._claimant(quiet, swept)) is None:
             yield from self._presume_knock(quiet)
@@ -273,7 +270,7 @@ class Ending:
         """Only a hand that lies there in full is refused; the rules then say why."""
         best = self._with_foreign(self._sharings[0])
         self.wanted += [card.place for card in self.laid.lying if card.owner == ender]
-        named = Counter(card.name for card in self._cards if card.owner == ender)
+        named = self._known.named(self._cards, ender)
         if self._record.round.result or quiet < SECOND_LOOK_S or Counter(best.hands[ender]) - named:
             return
         yield from self._show(best, ender, SURE)

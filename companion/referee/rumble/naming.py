@@ -15,7 +15,8 @@ from companion.rules.cards import DECK, UNKNOWN, WILD
 from vision.observation import Thing
 
 SLIP = 0.002  # the chance that a clear reading is of any one other card
-UNREAD_WILD = 1.5  # nats in favour of a wild, for a card that is never read
+# Nats in favour of a wild: for a card that is never read, and for one that is like no other card.
+UNREAD_WILD, STRANGE_WILD = 1.5, 3.0
 MARGIN = 2.5  # nats by which a name must beat every other way of naming the board
 PLAIN, INSISTED_S = 0.9, 2.0  # a reading so confident, which stands so long, outweighs the deck
 ENOUGH_READINGS = 3
@@ -25,7 +26,7 @@ _PLACES = {name: [n for n, card in enumerate(DECK) if card == name] for name in 
 
 
 @lru_cache(maxsize=256)
-def _costs(*readings: Thing) -> Floats:
+def _costs(checked: bool, *readings: Thing) -> Floats:
     costs = np.zeros(len(DECK))
     for reading in readings:
         chances = np.zeros(len(DECK))
@@ -35,7 +36,8 @@ def _costs(*readings: Thing) -> Floats:
     # Readings of one card under one light share their faults.
     costs /= math.sqrt(len(readings) or 1)
     if readings and all(reading.name == UNKNOWN for reading in readings):
-        costs[_PLACES[WILD]] -= UNREAD_WILD
+        strange = checked and all(each.names.get(UNKNOWN, 0) >= PLAIN for each in readings)
+        costs[_PLACES[WILD]] -= STRANGE_WILD if strange else UNREAD_WILD
     return costs - float(costs.min())
 
 
@@ -49,7 +51,9 @@ def insisted_on(readings: Sequence[Thing], seconds: float) -> str | None:
 def name_cards(spots: Mapping[Space, Spot]) -> dict[Space, str]:
     """A name for each space, or `?` where another would do nearly as well."""
     spaces = list(spots)
-    costs = np.array([_costs(*spots[at].readings) for at in spaces]).reshape(-1, len(DECK))
+    costs = np.array(
+        [_costs(spot.lasted >= INSISTED_S, *spot.readings) for spot in spots.values()]
+    ).reshape(-1, len(DECK))
     rows, columns = linear_sum_assignment(costs)
     least = costs[rows, columns].sum()
     names = dict.fromkeys(spaces, UNKNOWN)

@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from companion.referee.rumble.grid import Floats
 from companion.referee.rumble.laid import Laid
 from companion.referee.rumble.naming import UNREAD_WILD
-from companion.referee.rumble.record import Record
+from companion.referee.rumble.record import Record, dealt_cards
 from companion.rules.cards import DECK, UNKNOWN, WILD
 from companion.rules.plays import MarkerSeen, Move, Pass, SpaceSeen
 from companion.rules.rumble_round import BEGINNER_CARDS
@@ -20,6 +20,7 @@ from companion.rules.rumble_round import BEGINNER_CARDS
 PASSED, ASKED_UNSEEN, IMPOSSIBLE = 0.1, 1.0, 3.5
 # Of a hand's holding one card more than was counted, with an ask to account for it and without:
 EXTRA_ASKED, EXTRA = 1.5, 2.5
+AS_COUNTED = 2.0  # more, if as many cards lie there as were counted
 # Of a card's being out of sight in a hand that is down, and looks short or does not:
 HIDDEN, HIDDEN_EXTRA = 1.0, 3.0
 MARGIN = 3.0  # any sharing that costs less than so much more than the best may be the true one
@@ -47,7 +48,8 @@ class Provenance:
     def __init__(self, record: Record) -> None:
         setup, now = record.setup, record.round
         self.players = len(setup.seats)
-        self.cards = list((Counter(DECK) - Counter(now.cards.values())).elements())
+        covering = dealt_cards(record.game, record.number).get(setup.board.go_again)
+        self.cards = list((Counter(DECK) - Counter([*now.cards.values(), covering])).elements())
         self.held = [BEGINNER_CARDS * player.beginner for player in setup.players]
         self._unread = list(now.cards.values()).count(UNKNOWN)
         self.extra = [EXTRA] * self.players
@@ -107,12 +109,16 @@ class Provenance:
         """Who took a card from the board, if that is known and it is not one of the two wilds."""
         return self._takers.get(self.cards.index(name)) if self.cards.count(name) == 1 else None
 
+    def named(self, laid: Sequence[Laid], player: int) -> Counter[str]:
+        """The cards that look to be a player's, leaving out names that must be misreadings."""
+        return Counter(card.name for card in laid if card.owner == player) & Counter(self.cards)
+
     def _evidence(
         self, laid: Sequence[Laid], entered: Mapping[int, Sequence[str]]
     ) -> Iterator[Floats]:
         """What it costs to give each card to each owner, with the wilds taken either way round."""
-        seen = Counter(card.owner for card in laid if card.name in self.cards)
-        unread = {card.owner for card in laid if card.name not in self.cards}
+        seen = [self.named(laid, player).total() for player in range(self.players)]
+        unread = [p for p in range(self.players) if sum(c.owner == p for c in laid) > seen[p]]
         hidden = [
             HIDDEN_EXTRA if seen[p] >= self.held[p] else HIDDEN * (seen[p] > 1 and p not in unread)
             for p in range(self.players)
@@ -142,7 +148,9 @@ class Provenance:
         """The likeliest hands first, and then every rival that is nearly as likely."""
         slots = [(p, 0.0) for p, held in enumerate((*self.held, self._unread)) for _ in range(held)]
         spare = max(SPARE_SLOTS, len(self.cards) - len(slots))
-        slots += [(p, extra) for p, extra in enumerate(self.extra) for _ in range(spare)]
+        lying = Counter(card.owner for card in laid)
+        extras = [fee + AS_COUNTED * (lying[p] == self.held[p]) for p, fee in enumerate(self.extra)]
+        slots += [(p, fee) for p, fee in enumerate(extras) for _ in range(spare)]
         owners, fees = (np.array(each) for each in zip(*slots, strict=True))
         found: dict[Hands, Sharing] = {}
 

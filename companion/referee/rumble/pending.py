@@ -31,6 +31,12 @@ class Pending:
         gone = spaces.emptied(self._record.round.cards, self._reader.last_play() + LAG_S)
         return [at for at in gone if spaces.spots[at].since != self.accounted.get(at)]
 
+    def _faded(self) -> list[Space]:
+        """Cards that could be read and now cannot: perhaps only the printed space is left."""
+        since, spots = self._reader.last_play() + LAG_S, self._senses.spaces.spots
+        vague = (at for at in self._record.round.cards if spots[at].shows is Shows.SOMETHING)
+        return [at for at in vague if spots[at].since > since and spots[at].had_card > -math.inf]
+
     def arrivals(self) -> list[Stay]:
         return self._senses.markers.arrivals(self._record.round.markers)
 
@@ -60,8 +66,9 @@ class Pending:
         stood_on = {at for stay in stays for at in stay.spaces}
         unclaimed = [at for at in gone if at not in stood_on]
         if not self.upheaval:
-            stays += filter(None, map(self._taker, unclaimed))
-            self.wanted += [senses.grid.places[at] for at in gone]
+            faded = [at for at in self._faded() if at not in stood_on]
+            stays += filter(None, map(self._taker, [*unclaimed, *faded]))
+            self.wanted += [senses.grid.places[at] for at in (*gone, *faded)]
         if all(stay.player != now.turn for stay in stays):
             self._look_for(now.turn)
         players = len(now.markers)
@@ -104,7 +111,7 @@ class Pending:
     def _taker(self, at: Space) -> Stay | None:
         """A card has gone with no marker in its place: whose marker is missing, and in reach?"""
         now, spot = self._record.round, self._senses.spaces.spots[at]
-        if spot.lasted < CHECKED_S:
+        if spot.lasted < CHECKED_S * (1 if spot.shows is Shows.NOTHING else 1.5):
             return None
         arrivals = (stay for stay in self.arrivals() if stay.likeness >= PLAIN_MARKER)
         elsewhere = {stay.player for stay in arrivals if stay.spaces[0]}
@@ -116,7 +123,7 @@ class Pending:
         stories = [(now.turn, rolls or [0])]
         stories += [((now.turn + step) % players, rolls) for step in range(1, players)]
         stories += [(now.turn, [0])] * (spot.lasted >= 2 * CHECKED_S)
-        for player, choices in stories:
+        for player, choices in stories if spot.shows is Shows.NOTHING else stories[:1]:
             stay = Stay(player, (at,), spot.since, spot.last)
             stayed = now.markers[player] and self._reader.at_home(player, spot.since)
             reaches = (
@@ -157,7 +164,9 @@ class Pending:
         if not in_turn:
             self.wanted.append(senses.markers.place(now.turn, now.markers[now.turn]))
         if not faults:  # it is not yet known whether the card has gone
-            return overtaken or min(spot.last - stay.first, spot.lasted) >= CHECKED_S
+            illegible = spot.shows is Shows.SOMETHING and spot.had_card == -math.inf
+            wait = PATIENCE_S / 2 if illegible else CHECKED_S
+            return overtaken or min(spot.last - stay.first, spot.lasted) >= wait
         if taken and landing.took:
             lasted = senses.spaces.spots[landing.took].lasted
             return overtaken or lasted >= CHECKED_S * (1 if landing.took == landing.to else 2)

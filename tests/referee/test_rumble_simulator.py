@@ -1,0 +1,69 @@
+"""The simulator's games, and the referee on them with every fault switched on."""
+
+import json
+from dataclasses import replace
+from itertools import islice
+
+import av
+import pytest
+from click.testing import CliRunner
+
+from companion.rules.entries import Entry
+from companion.rules.game import Game
+from companion.rules.plays import Hands, Layout, Move, Pass
+from datasets.rumble import __main__, benchmark
+from datasets.rumble.acting import play
+from datasets.rumble.observer import Observer
+from datasets.rumble.style import FOULS, OUTCOMES, Style
+
+
+def by_the_rules(timeline):
+    """The truth, entered as taps."""
+    truth, game = timeline.truth(), Game(timeline.style.setup)
+    spaces = {card: at for at, card in timeline.board.items()}
+    plays = [Layout(rows=tuple(map(tuple, truth["board"])))]
+    for each in truth["events"]:
+        if each["kind"] == "move":
+            took = spaces[each["card"]] if each["foul"] == "wrong-card" else None
+            plays.append(Move(each["player"], tuple(each["to"]), each["roll"], each["card"], took))
+        elif each["kind"] == "pass":
+            plays.append(Pass(each["player"], each["from"], each["card"]))
+    for each in [*plays, Hands(timeline.script.result.ender, truth["hands"])]:
+        game.add(Entry(game.next_id, 0, each))
+    return game
+
+
+@pytest.mark.parametrize("outcome", OUTCOMES)
+def test_games_end_as_asked_and_the_rules_agree_with_their_truth(outcome):
+    timeline = play(3, Style(outcome=outcome, fouls=FOULS))
+    game, truth = by_the_rules(timeline), timeline.truth()
+    assert truth["outcome"] == outcome and game.match.scores() == truth["scores"]
+    fouls = [event["foul"] for event in truth["events"] if event["foul"]]
+    assert fouls and [event.foul for event in game.events if event.foul] == fouls
+
+
+def test_a_seed_always_gives_the_same_game():
+    style = Style(beginners=("red", "blue"), outcome="complete", bustle=1)
+    first, second = ([*islice(Observer(play(5, style)), 100)] for _ in range(2))
+    assert first == second
+
+
+@pytest.mark.parametrize("variation", ["beginner", "advanced", "mixed", "solitaire", "knocking"])
+def test_every_variation_is_refereed_through_the_faults(variation):
+    style = replace(Style.drawn(7, variation, 2), fouls=())
+    marks, _ = benchmark.marked(Observer(play(7, style)))
+    assert marks["settled"] and not marks["ever_accused"] and not marks["nagging"]
+    assert marks["right"] >= marks["plays"] - 2 and marks["read"] >= marks["cards"] - 1
+
+
+def test_the_benchmark_prints_its_figures():
+    said = CliRunner().invoke(benchmark.main, ["--games", "1", "--seed", "3"]).output
+    assert "false accusations 0" in said and "scores 1/1" in said
+
+
+def test_a_film_needs_no_art_packages(tmp_path):
+    options = "--seed 3 --showing unswept --height 360 --fps 5 --plain --printed --dealt-already"
+    assert CliRunner().invoke(__main__.main, [str(tmp_path), *options.split()]).exit_code == 0
+    truth = json.loads((tmp_path / "truth.json").read_text("utf-8"))
+    with av.open(tmp_path / "film.mp4") as film:
+        assert film.duration / av.time_base > truth["events"][-1]["t"] > 0
