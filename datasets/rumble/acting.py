@@ -85,7 +85,7 @@ class _Players:
             self._wait(1, 3)
             self.t, _ = gestures.move(player, self.t, origin)
             if card:
-                self.t, gestures.cards[at] = gestures.put(
+                self.t, gestures.cards[at] = gestures.place(
                     player, self.t, one(card.cards[0].name), card.pose
                 )
             self._wait(0.5, 2)

@@ -75,8 +75,8 @@ def _mat(timeline: Timeline, art: Art, rng: Random, width: int, height: int) -> 
         words = ["START"] if at in starts else ["GO", "AGAIN"] * (at == board.go_again)
         for line, word in enumerate(words):
             letters = paint.fitted(lettering(word, font), 0.55 * PRINT, 0.16 * PRINT)
-            down = (line - (len(words) - 1) / 2) * 0.22 * PRINT
-            paint.paste(mat, paint.inked(letters, (30, 30, 30)), x, y + down)
+            below = (line - (len(words) - 1) / 2) * 0.22 * PRINT
+            paint.paste(mat, paint.inked(letters, (30, 30, 30)), x, y + below)
     return paint.with_alpha(cv2.GaussianBlur(mat, (3, 3), 0))
 
 

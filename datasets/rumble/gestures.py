@@ -126,7 +126,7 @@ class Gestures(People):
         lying.end = t
         self.timeline.spells.append(Spell(t, gone, lying.cards, lying.pose, outside, held=True))
 
-    def put(
+    def place(
         self, player: int, t: float, cards: tuple[Card, ...], pose: Pose
     ) -> tuple[float, Spell]:
         t += self.travel(self.off_table(player, pose), pose) * 1.25
@@ -195,7 +195,7 @@ class Gestures(People):
         slot = max(row, default=-1) + 1
         pose = self.chairs[player].at((slot * 0.3 - 2.2) * self.scale, 0.6 * self.scale)
         t, row[slot] = (
-            self.put(player, t, one(name), pose)
+            self.place(player, t, one(name), pose)
             if by_hand
             else (t, self.rest(t + slot * 1e-3, one(name), pose))
         )
@@ -244,7 +244,7 @@ class Gestures(People):
                 Card(name, Pose(n * FANNED * scale, gauss(0, 0.01), gauss(0, 0.02)))
                 for n, name in enumerate(meld)
             )
-            t, spell = self.put(
+            t, spell = self.place(
                 player, t, fan, chair.at(across, depth + gauss(0, 0.05), gauss(0, 0.08))
             )
             laid.append(spell)

@@ -63,7 +63,7 @@ class Table:
 
     def put_back(self, player, at):
         card = one(self.board[at])
-        self.t, self.hands.cards[at] = self.hands.put(player, self.t, card, self.hands.space(at))
+        self.t, self.hands.cards[at] = self.hands.place(player, self.t, card, self.hands.space(at))
 
     def give(self, giver, taker):
         self.t = self.hands.hand_over(giver, taker, self.t)[0] + 1

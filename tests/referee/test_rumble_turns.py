@@ -135,6 +135,17 @@ def test_a_card_passed_face_down_after_an_ask():
     assert [len(hand) for hand in table.now.hands] == [2, 0, 1] and table.quiet
 
 
+@pytest.mark.parametrize(("to", "roll", "passes"), [((0, 7), 3, 1), ((0, 6), 2, 0)])
+def test_hands_that_meet_after_a_landing_pass_a_card_though_it_is_not_seen(to, roll, passes):
+    table = opened()
+    table.turn(RED, roll, to)
+    table.give(BLUE, RED)
+    table.watch(
+        lambda seen: replace(seen, things=tuple(t for t in seen.things if t.name != "BACK"))
+    )
+    assert sum(event.kind == "pass" for event in table.game.events) == passes and table.quiet
+
+
 def test_a_card_passed_in_face_up_play_is_named():
     table = Table(face_up=True)
     for player, roll, to in OPENING:

@@ -13,7 +13,7 @@ from companion.rules.entries import Entry
 from companion.rules.plays import Pass
 
 SAME_CARD_S = 1.5  # a card seen again so soon after a pass is that pass
-LATELY_S = 3.0
+LATELY_S, ASK_S = 3.0, 8.0
 OTHER_ROW = 1.2  # card lengths
 
 
@@ -23,6 +23,11 @@ def enter_pass(handover: Handover, senses: Senses, record: Record, turns: Turns)
         return
     seats = [senses.sitting_at(edge) for edge in handover.edges]
     now = record.round
+    if not handover.card_seen:
+        # Fingers can hide the card. Hands that meet are an ask only straight after a landing.
+        both = len(seats) == 2 and all({now.mover, *now.askable()} & {*seat} for seat in seats)
+        if not both or not now.askable() or t > reader.last_play() + ASK_S or reader.throws(t - 1):
+            return
     in_sight = senses.view.clear(senses.markers.place(now.turn, now.markers[now.turn]))
     left = in_sight and not reader.at_home(now.turn, t - LATELY_S / 2)
     if left and handover.meetings and not now.askable():
@@ -34,6 +39,7 @@ def enter_pass(handover: Handover, senses: Senses, record: Record, turns: Turns)
         if moved and (
             missed := reader.unseen_move(now.turn, throws[-1] if throws else None, t, spaces)
         ):
+            missed.guesses = ()
             yield from turns.add(missed)
     if found := _asked(handover, seats, record) or _unasked(handover, seats, record, turns):
         place = senses.view.table.fractions(handover.places[len(handover.places) // 2])

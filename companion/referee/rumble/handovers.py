@@ -4,14 +4,17 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from statistics import fmean
 
 from companion.referee.ruckus.seats import CLOCKWISE
-from companion.referee.rumble.view import Sight, View
+from companion.referee.ruckus.sights import middle
+from companion.referee.rumble.view import View
 from vision.observation import Edge, Point
 
 HOLDING = 1.7  # card lengths from the middle of a hand to that of a card in its fingers
 LEAP, LOST_S = 2.2, 0.7  # the most that a card travels between sightings, and the longest gap
+FINGERTIPS = 2.7  # between the middles of two hands that hold one card
 ONE_FAN = 0.7
 OUT_IN_THE_OPEN, WELL_IN = 1.0, 1.5  # card lengths from the picture's edge
 TRAVELLED, LONGEST_S = 0.5, 6.0
@@ -25,6 +28,7 @@ class Handover:
     places: list[Point] = field(default_factory=list)
     hands: dict[Edge, list[float]] = field(default_factory=dict)
     depth: float = 0.0
+    card_seen: bool = False
     meetings: list[float] = field(default_factory=list)
 
     @property
@@ -46,6 +50,8 @@ class Handover:
         """Enough, when an ask is due."""
         if self.times[-1] - self.times[0] > LONGEST_S and not self.travelled:
             return False
+        if not self.card_seen:
+            return len(self.times) > 1
         if self.depth > WELL_IN:
             return bool(self.hands) or self.travelled
         return len(self.hands) > 1 and (self.depth > OUT_IN_THE_OPEN or self.travelled)
@@ -55,7 +61,18 @@ class Handover:
         """Enough, when none is."""
         held = len(self.hands) == 2 and all(len(times) > 1 for times in self.hands.values())
         depth = OUT_IN_THE_OPEN if self.travelled else WELL_IN
-        return held and bool(self.meetings) and self.depth > depth
+        return self.card_seen and held and bool(self.meetings) and self.depth > depth
+
+
+def _meetings(view: View) -> list[Point]:
+    """Where hands from two edges come together, well out over the table."""
+    hands = [(arm.edge, view.place(arm.hand)) for arm in view.seen.arms]
+    hands = [(edge, place) for edge, place in hands if view.table.depth(edge, place) > WELL_IN]
+    return [
+        middle((one, other))
+        for (edge, one), (other_edge, other) in combinations(hands, 2)
+        if edge != other_edge and math.dist(one, other) < FINGERTIPS
+    ]
 
 
 class Handovers:
@@ -63,18 +80,19 @@ class Handovers:
         self.done: list[Handover] = []  # for whoever accounts for them to take away
         self._open: list[Handover] = []
 
-    def see(self, view: View, backs: Sequence[Sight]) -> None:
+    def see(self, view: View, backs: Sequence[Point]) -> None:
         t = view.time
-        for back in backs:
-            gaps = {each: math.dist(each.places[-1], back.place) for each in self._open}
+        for place in backs or _meetings(view):
+            gaps = {each: math.dist(each.places[-1], place) for each in self._open}
             near = [h for h, gap in gaps.items() if gap < (LEAP if h.times[-1] < t else ONE_FAN)]
             if not near:
                 self._open.append(Handover())
             handover = min(near, key=gaps.__getitem__, default=self._open[-1])
-            if t not in handover.times[-1:]:
+            handover.card_seen |= bool(backs)
+            if t not in handover.times[-1:] and (backs or not handover.card_seen):
                 handover.times.append(t)
-                handover.places.append(back.place)
-                depth = min(view.table.depth(edge, back.place) for edge in CLOCKWISE)
+                handover.places.append(place)
+                depth = min(view.table.depth(edge, place) for edge in CLOCKWISE)
                 handover.depth = max(handover.depth, depth)
         for handover in self._open:
             edges = {

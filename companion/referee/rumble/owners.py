@@ -48,7 +48,7 @@ class Provenance:
     def __init__(self, record: Record) -> None:
         setup, now = record.setup, record.round
         self.players = len(setup.seats)
-        covering = dealt_cards(record.game, record.number).get(setup.board.go_again)
+        covering = dealt_cards(record.game, record.number).get(setup.board.go_again, UNKNOWN)
         self.cards = list((Counter(DECK) - Counter([*now.cards.values(), covering])).elements())
         self.held = [BEGINNER_CARDS * player.beginner for player in setup.players]
         self._unread = list(now.cards.values()).count(UNKNOWN)

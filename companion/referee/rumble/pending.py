@@ -116,7 +116,7 @@ class Pending:
         arrivals = (stay for stay in self.arrivals() if stay.likeness >= PLAIN_MARKER)
         elsewhere = {stay.player for stay in arrivals if stay.spaces[0]}
         rolls = [throw.value for throw in self._reader.throws(spot.since)]
-        if not rolls and self._senses.dice.idle(spot.since):
+        if not rolls and (self._senses.dice.idle(spot.since) or spot.lasted < 2 * CHECKED_S):
             return None
         players = len(now.markers)
         # A fair move is likeliest, then one out of turn, and last a wrong distance.
@@ -151,7 +151,8 @@ class Pending:
             nudged = landing.origin and math.dist(landing.origin, landing.to) < 2 and not in_turn
             if faults > 1 or nudged or senses.dice.idle(stay.first):
                 return False
-        if self.upheaval and (faults or not landing.roll):
+        heaped = len(senses.spaces.loose) >= UPHEAVAL and not self._record.setup.face_up
+        if self.upheaval and (faults or heaped or not landing.roll):
             return False
         paused = spot.had_card >= stay.first  # the marker was seen standing on the card
         if not faults and not (landing.took and (paused or spot.shows is not Shows.NOTHING)):

@@ -44,7 +44,7 @@ class Senses:
         lying = now.cards if now else {}
         homes: list[Stand] = now.markers if now else [None for _ in self.setup.seats]
         self.spaces.see(self.view, dealt, lying)
-        backs = [back for back in self.view.backs if not self._printed(back.place, lying)]
+        backs = [back.place for back in self.view.backs if not self._printed(back.place, lying)]
         self.handovers.see(self.view, backs)
         if self.spaces.steady:
             self.markers.see(self.view, homes, now.turn if now else None)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 
-from companion.referee.rumble.landings import LAG_S, LATE_DIE_S, Landing, Reader
+from companion.referee.rumble.landings import LAG_S, LATE_DIE_S, PLAIN_MARKER, Landing, Reader
 from companion.referee.rumble.markers import Stay
 from companion.referee.rumble.pending import CHECKED_S, PROMPT_S, UPHEAVAL, Pending, stay_gone
 from companion.referee.rumble.record import DOUBTFUL, GUESS, SURE, Record
@@ -62,6 +62,9 @@ class Turns:
         sure = reader.beyond_doubt(landing) and not skipped
         if landing.player == now.mover != now.turn and not landing.throw:
             sure = False  # it may be the same move, made differently
+        before = self.pending.landings[-1:]
+        if landing.player != now.turn and any(not each.stay for each in before):
+            sure = False  # whose turn it is rests on a guess
         if landing.player != now.turn and self._wary:
             yield from self._record.write((landing, "turn"), landing.t, Turn(landing.player))
         own = self.pending.last_of(landing.player)
@@ -85,8 +88,8 @@ class Turns:
 
     def _bridge(self, landing: Landing) -> Generator[Entry, None, bool]:
         """Enter the unseen moves that make this one fair. Returns whether some may remain."""
-        reader, senses = self.reader, self._senses
-        for _ in self._record.setup.seats:
+        reader, senses, setup = self.reader, self._senses, self._record.setup
+        for _ in setup.seats:
             now = self._record.round
             spare = reader.spare_throws(landing)
             if (player := now.turn) == landing.player:
@@ -98,7 +101,9 @@ class Turns:
                 s for s in self.pending.arrivals() if s.player == player and s.first < landing.t
             ]
             among = [at for stay in stays for at in stay.spaces if at]
-            missed = reader.unseen_move(player, spare[0] if spare else None, landing.t, among)
+            # From GO AGAIN the turn would not have passed on.
+            onward = among or sorted(setup.board.spaces - {setup.board.go_again})
+            missed = reader.unseen_move(player, spare[0] if spare else None, landing.t, onward)
             if not missed:
                 return bool(self.pending.gone()[1:] or among)
             vanished = senses.markers.last_seen(player, home) > reader.last_play()
@@ -124,8 +129,10 @@ class Turns:
             return
         spare = next(reversed(reader.spare_throws(next(iter(onward.values())))), None)
         missed = reader.unseen_move(landing.player, spare, landing.t, list(onward))
-        if missed and (missed.roll or not reader.legal(landing)):
-            second = onward[missed.to]
+        if not missed:
+            return
+        second = onward[missed.to]
+        if not reader.legal(landing) or (missed.roll and (second.roll or not landing.roll)):
             landing.origin, landing.roll, landing.throw = missed.to, second.roll, second.throw
             yield from self.add(missed)
 
@@ -234,6 +241,7 @@ class Turns:
             for stay in (stay for stay in arrivals if stay.player == landing.player):
                 at, waiting = stay.spaces[0], now.turn != landing.player
                 reached = waiting and at in self.reader.reach(landing.player, landing.origin)
+                reached &= stay.likeness >= PLAIN_MARKER and not self.reader.throws(stay.first)
                 anew = not waiting and not self._senses.dice.idle(stay.first)
                 if at and at not in now.cards and (at in landing.guesses or reached) and not anew:
                     landing.roll = landing.roll if at in landing.guesses else None
