@@ -76,6 +76,16 @@ def test_a_pile_stolen_again_before_it_rests_is_two_steals():
     assert table.accused == set()
 
 
+def test_a_glimpse_of_the_thiefs_card_before_the_pile_moves_is_no_build():
+    table = dealt()
+    pigs = table.set(ANN, PIG, PIG)
+    table.touch(BO, pigs.pose)
+    pigs.cards.append(PIG)
+    table.wait(0.2)
+    table.drag(BO, pigs, table.room(BO))
+    assert (table.plays, table.questions) == ([("set", ANN, 2), ("steal", BO, 3)], [])
+
+
 def test_a_nudge_a_resting_hand_and_a_head_are_not_plays():
     table = dealt()
     pigs = table.set(ANN, PIG, PIG)

@@ -50,7 +50,7 @@ def pile_of(story: Story) -> PileOf:
         story = story.sources[0]
     if story.logged is not None:
         return PileOf(None, story.logged)
-    return PileOf((story.stay, -len(story.lays)))
+    return PileOf(story.key(0))
 
 
 @dataclass
@@ -163,7 +163,11 @@ class Account:
         return counted and agrees and move.cards < FAIR[move.lay.kind].least
 
     def _odd_readings(self, move: Move) -> int:
-        return min((move.story.stay.votes[name] for name in move.lay.odd), default=0)
+        if not move.lay.odd:
+            return 0
+        later = (story for story in self.piles.stories if move.story in story.sources)
+        stays = [story.stay for story in (move.story, *later)]
+        return min(sum(stay.votes[name] for stay in stays) for name in move.lay.odd)
 
     def _cleared(self, move: Move) -> bool:
         """Whether a set that looked mixed was read as all alike once it had been moved."""
@@ -183,6 +187,8 @@ class Account:
             pile.stay.last < stay.first and not pile.shows.isdisjoint(move.lay.odd)
             for pile in self.piles.in_play()
         )
+        if covered and move.lay.kind is Kind.BUILD:
+            return False  # or the pile beneath was misread all along
         waited = not covered or (self.now - stay.first >= COVERED_S and not elsewhere)
         steps = [step for step, _ in stay.usual.steps()]
         in_view = bool(move.story.sources) or min(steps, default=0) > PLAINLY_SHOWN

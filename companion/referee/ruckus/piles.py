@@ -36,7 +36,7 @@ class Move:
 
     @property
     def key(self) -> tuple[Stay, int]:
-        return self.story.stay, self.number - len(self.story.lays)
+        return self.story.key(self.number)
 
     @property
     def cards(self) -> int:
@@ -69,6 +69,8 @@ class Piles:
 
     def swept_at(self, ended: float | None) -> float | None:
         """When the piles began to be cleared away. It takes less to tell once a round has ended."""
+        if (gathered := self._gathered_at()) is not None:
+            return gathered
         gone, seen = self.taken_away(), sum(pile.stay.seen for pile in self.in_play())
         if not seen and len(self.in_play()) >= FEWEST_SWEPT:  # they went while nobody watched
             return max(pile.stay.left or 0.0 for pile in self.in_play())
@@ -77,6 +79,21 @@ class Piles:
         if len(gone) < max(FEWEST_SWEPT, SWEPT_SHARE * seen):
             return None
         return min(t for t in gone if t > max(gone) - SWEEP_S)
+
+    def _gathered_at(self) -> float | None:
+        """When one player began to pull in more piles at once than anybody can steal."""
+        steals = [s for s in self.stories if s.sources and s.lays and s.lays[-1].kind is Kind.STEAL]
+        for story in steals:
+            armful = [
+                other
+                for other in steals
+                if other.owner == story.owner
+                and abs(other.stay.first - story.stay.first) < FIRST_WORD_S
+                and math.dist(other.stay.place, story.stay.place) < TIDIED
+            ]
+            if len(armful) >= FEWEST_SWEPT:
+                return min(other.sources[0].stay.last for other in armful)
+        return None
 
     def taken_away(self) -> list[float]:
         """When each pile that is no longer on the table was last seen."""
@@ -147,10 +164,19 @@ class Piles:
         )
         if stay in recent and recent[stay][0] == evidence:
             told = recent[stay][1]
-        elif _no_pile(told := teller.best()):
+        elif _no_pile(told := teller.best()) or self._mid_steal(told):
             told = None
         self._recent[stay] = evidence, told
         return told
+
+    def _mid_steal(self, story: Story) -> bool:
+        """A glimpse of a pile with the thief's card on it, before it is dragged home."""
+        stay, hands = story.stay, story.stay.bringers
+        if not story.lays or story.lays[-1].kind is not Kind.BUILD:
+            return False
+        brief = len(stay.readings) < ENOUGH_READINGS and stay.last - stay.first < FIRST_WORD_S
+        rivals = hands and self._seats.edges[story.owner] not in hands
+        return bool(brief and rivals and stay.count > story.sources[0].stay.count)
 
     def _teller(self, stay: Stay, others: Sequence[Stay]) -> Teller:
         piles = self.on_table()

@@ -83,7 +83,7 @@ class RoundWatch:
             if changed or any(self.scribe.closed(move.key) for move in past):
                 for each in story.history():
                     self.piles.stories.remove(each)
-                    for key in (*range(-len(each.lays), 1), "lost"):
+                    for key in (*range(each.key(0)[1], 1), "lost"):
                         self.scribe.close((each.stay, key))
                 fresh = Story(story.stay, story.owner, story.design, story.shows, stray=not pile)
                 if pile:

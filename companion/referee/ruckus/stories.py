@@ -17,6 +17,7 @@ from vision.observation import Edge
 NUDGE = 0.7  # the farthest that a pile goes without having been moved on purpose
 GLIMPSE_S = 0.2  # a hand seen on a place for this long has probably been there
 TIDY_S = 2.0  # a pile that is touched again this soon after a play is probably being squared up
+LONGEST_DRAG_S = 3.5
 FETCH_S, LINGER_S, LOOK_BACK_S = 2.0, 1.5, 7.0
 
 # What each part of a story costs.
@@ -70,6 +71,10 @@ class Story:
     stray: bool = False  # it is no part of the game
     understood: bool = True
     size: Costs = field(default=sizes.NONE)  # by all that was seen up to the end of its stay
+
+    def key(self, number: int) -> tuple[Stay, int]:
+        """Names a lay in the log. Told with more lays or fewer, they are all written anew."""
+        return self.stay, number - 2 * len(self.lays)
 
     def history(self) -> list["Story"]:
         return [self, *(each for source in self.sources for each in source.history())]
@@ -291,7 +296,8 @@ class Teller:
         if len(story.sources) > 1 and self._distance(story.sources[1]) < NUDGE:
             placed = 0.0
         cost = story.cost + PLAY + here + placed + STOLEN_IN_PLACE * (self._distance(pile) < NUDGE)
-        lay = Lay(Kind.STEAL, thief, landed, self._rested(rested), _at_least(STEAL, len(odd)), odd)
+        rested = min(self._rested(rested), round(landed + LONGEST_DRAG_S, 2))
+        lay = Lay(Kind.STEAL, thief, landed, rested, _at_least(STEAL, len(odd)), odd)
         yield replace(story, lays=(lay,), cost=cost + self._unseen(takers, thief))
         yield from self._stolen_on(replace(story, cost=cost), lay)
 
