@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
+import cv2
+import numpy as np
+
 from datasets.scenes import Scene
 from datasets.stage import Label
 from vision.boxes import Box
@@ -53,6 +56,26 @@ def _ink(shot: Scene, box: Box) -> float:
     return float(patch.std()) if patch.size else 0.0
 
 
+def _on_print(rng: Random, shot: Scene, length: float) -> Box:
+    return max((_anywhere(rng, shot, length) for _ in range(3)), key=lambda box: _ink(shot, box))
+
+
+def _blots(rng: Random, shot: Scene, count: int) -> list[Box]:
+    """Pips and letters, boxed as a marker or a die would be, since that is what they pass for."""
+    green = shot.picture[..., 1]
+    _, light = cv2.threshold(green, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
+    stats = np.vstack([cv2.connectedComponentsWithStats(m)[2][1:] for m in (light, 1 - light)])
+    boxes = [
+        Box(x + width / 2, y + height / 2, side, side, rng.uniform(0, math.tau))
+        for x, y, width, height, area in stats.tolist()
+        if 0.09 < (side := max(width, height)) / shot.card_length < 0.35 and area > side**2 / 4
+    ]
+    return [
+        replace(box, length=box.length * rng.uniform(1, 1.5))
+        for box in rng.sample(boxes, min(count, len(boxes)))
+    ]
+
+
 def _apart(box: Box, labels: list[Label], share: float) -> bool:
     return all(
         math.hypot(box.x - other.x, box.y - other.y) > share * other.length
@@ -91,7 +114,7 @@ def index_examples(rng: Random, shot: Scene) -> Iterator[Example]:
             )
     for _ in range(2 + len(indices) // 3):
         length = shot.card_length * rng.uniform(0.07, rng.choice([0.2, 0.45]))
-        box = max((_anywhere(rng, shot, length) for _ in range(3)), key=lambda box: _ink(shot, box))
+        box = _on_print(rng, shot, length)
         if _apart(box, indices, 0.4):
             yield Example(box, {"pose": "nothing"}, 0.5)
 
@@ -124,7 +147,8 @@ def piece_examples(rng: Random, shot: Scene) -> Iterator[Example]:
             head = "value" if label.kind == "die" else "colour"
             box = label.box.turned(rng.uniform(0, 7))
             yield Example(box, {"kind": label.kind, head: label.name}, 1.2)
-    loose = [_anywhere(rng, shot, shot.card_length * rng.uniform(0.12, most)) for most in (0.4, 2)]
+    loose = [_on_print(rng, shot, shot.card_length * rng.uniform(0.1, most)) for most in (0.4, 2)]
+    loose += _blots(rng, shot, 3)
     for box in [*rng.sample(shot.decoys, min(1, len(shot.decoys))), *loose]:
         if _apart(box, pieces, 0.7):
             yield Example(box, {"kind": "nothing"})

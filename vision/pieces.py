@@ -12,7 +12,7 @@ from vision.networks import Answers, Reader
 from vision.observation import Edge, Thing
 
 SAME_PIECE = 0.3  # overlap
-LEAST_SUPPORT, LEAST_HAND = 0.3, 0.25  # from the detector
+LEAST_SUPPORT, PLAIN_HAND = 0.3, 0.5  # from the detector
 LEAST_CHANCE = {"die": 0.9, "marker": 0.75}  # from the reader
 HAND_CHANCE = 0.7
 SIZES = {"die": (0.1, 0.42), "marker": (0.12, 0.55)}  # in card lengths
@@ -77,9 +77,9 @@ def sorted_out(cards: list[Thing], pieces: list[Thing], card_length: float | Non
 
 def read_arms(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[Reach]:
     reaches = []
-    for best, *_ in grouped((f for f in found if f.score > LEAST_HAND), SAME_PIECE):
+    for best, *_ in grouped(found, SAME_PIECE):
         answers = _from_every_side(reader, cropper, best.box)
-        if answers["kind"][KINDS.index("hand")] > HAND_CHANCE:
+        if best.score > PLAIN_HAND or answers["kind"][KINDS.index("hand")] > HAND_CHANCE:
             to_wrist = best.box.turned(int(answers["wrist"].argmax()) * math.pi / 2)
             reaches.append(_reach(best.box, to_wrist, cropper.picture))
     return reaches

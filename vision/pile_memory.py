@@ -13,11 +13,12 @@ from vision.detector import Detection, grouped
 from vision.eye import Eye
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Outline, Thing
-from vision.watch import DISTURBED, MARGIN, Glance
+from vision.watch import DISTURBED, MARGIN, TOUCHED, Glance
 
 SECOND_LOOK_S = 0.55  # after which a new pile is read again
 STRANGER_LOOK_S = 1.0  # the same for a card that has no name yet
 RETRY_S = 0.3  # after a reading that came to nothing
+NEXT_CARD = 0.4  # card lengths from a pile, within which an arm could hide more of it
 SAME_PLACE = 0.7  # overlap
 SAMPLES = 6  # cards that are tried, to find the scale
 
@@ -79,10 +80,10 @@ class PileMemory:
         kept = [known for known in undisturbed if not known.due(glance.time)]
         for known in set(undisturbed) - set(kept):
             known.read_again = None
-        cards = grouped((each for each in glance.found if each.kind in ("card", "back")), 0.6)
+        groups = grouped((each for each in glance.found if each.kind in ("card", "back")), 0.6)
         new = [
             best
-            for best, *_ in cards
+            for best, *_ in groups
             if taught.could_be_whole(best, glance.card_length)
             and _unexplained(best.box, kept)
             and glance.still([best.box.corners])
@@ -90,8 +91,12 @@ class PileMemory:
         for pile in taught.read_piles(
             self._deck, glance.cropper, self._worth_reading(new, glance), _extents(kept)
         ):
-            if glance.clear([layer.extent for layer in pile]):
-                kept.append(_Known(pile, _next_reading(pile, glance.time, undisturbed)))
+            cards = [layer.extent for layer in pile]
+            if glance.share(glance.unsettled, cards, MARGIN) < TOUCHED and glance.still(cards):
+                crowded = glance.share(glance.unsettled, cards, NEXT_CARD) > 0
+                kept.append(
+                    _Known(pile, _next_reading(pile, glance.time, [] if crowded else undisturbed))
+                )
         # A second look that finds nothing does not outweigh an unchanged picture.
         self._known = kept + [known for known in undisturbed if _unexplained(known.top, kept)]
 

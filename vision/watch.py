@@ -31,8 +31,9 @@ AROUND = 0.9  # card lengths round a change that are looked at too
 LOST_S = 10.0  # with no card for this long, the camera may have been raised or lowered
 REST_S = 0.7  # an arm that has been still this long hides only what lies under it
 STAY_S = 3.0  # something large that has been still this long is part of the table
+LASTING_S = 5.0
 LARGE = 3.5  # in square card lengths
-BUMPED = 0.15  # of the picture
+BUMPED = 0.3  # of the picture
 GLANCE = 72  # a card's length in the detector's view
 MARGIN = 0.14  # card lengths round a thing that must be clear too
 DISTURBED, TOUCHED = 0.02, 0.04  # shares of a thing that have changed, or have an arm on them
@@ -110,6 +111,8 @@ class Watch:
         self._last: Observation | None = None
         self._survey_at = 0.0
         self._previous = self._table = np.zeros((1, 1, 3), np.uint8)  # the table as last settled
+        self._older = self._table  # each place as it lastingly was before it changed
+        self._altered_at: Array = np.zeros((1, 1))
         self._moved_at: Array = np.zeros((1, 1), np.float32)
         self._unsettled: Array = np.zeros((1, 1), np.uint8)
         self._whole_look_at = 0.0
@@ -123,9 +126,10 @@ class Watch:
     def see(self, frame: Frame) -> Observation:
         small, (height, width) = motion.thumbnail(frame.picture), frame.picture.shape[:2]
         if self._last is None or self._last.size != (width, height):
-            self._previous = self._table = small
+            self._previous = self._table = self._older = small
             self._moved_at = np.full(small.shape[:2], frame.time - STAY_S, np.float32)
             self._last, self._survey_at = Observation(frame.time, (width, height), None), frame.time
+            self._altered_at = np.full(small.shape[:2], -np.inf)
             self._lengths.clear()
         moving = motion.changed(self._previous, small)
         self._previous = small
@@ -133,7 +137,7 @@ class Watch:
         if frame.time >= self._survey_at:
             self._survey(frame)
         if not self._lengths:
-            self._table = small
+            self._table = self._older = small
         else:
             changed = motion.changed(self._table, small)
             scale = small.shape[1] / width
@@ -169,8 +173,10 @@ class Watch:
             for each in look_at(self._eye.detector, cropper, GLANCE / length, (low, high)).found
         ]
         reaches = self._eye.reaches(cropper, [each for each in found if each.kind == "hand"])
+        # Where an arm that was taken for the table has left, nothing new has come.
+        foreign = changed & motion.changed(self._older, small)
         hidden, arms = self._hidden(
-            frame.time, changed | moving, reaches, small.shape[1] / width, length
+            frame.time, foreign | moving, reaches, small.shape[1] / width, length
         )
         glance = Glance(frame.time, cropper, length, found, changed, moving, hidden)
         things = self._memory.update(glance)
@@ -181,6 +187,10 @@ class Watch:
         ]
         if whole:
             self._lengths.append(statistics.median(whole))
+        altered = cv2.dilate(changed, np.ones((3, 3), np.uint8)) > glance.unsettled
+        lasting = altered & (self._altered_at < frame.time - LASTING_S)
+        self._altered_at[altered] = frame.time
+        self._older = np.where(lasting[..., None], self._table, motion.relit(self._older, small))
         self._table = np.where(
             glance.unsettled[..., None] > 0, motion.relit(self._table, small), small
         )
