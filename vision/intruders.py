@@ -14,6 +14,7 @@ from vision.pieces import Reach
 NARROWEST_ARM, WIDEST_ARM = 0.25, 2.2  # card lengths, where it crosses the edge
 HAND = (1.0, 1.5)  # its width and length, in card lengths
 LEAST_REACH = 0.35  # card lengths
+HOLDS_HAND = 0.15  # the share of a hand that must lie in a region for it to be that arm
 ASKEW = math.radians(55)  # the most that a hand turns from its arm
 
 
@@ -69,7 +70,7 @@ def arms_of(
     for reach in reaches:
         hand, edge = reach.hand.scaled(scale), reach.edge
         for intruder in (*moving, *resting):
-            if share_of(intruder.mask, [hand.corners]) > 0.15:
+            if share_of(intruder.mask, [hand.corners]) > HOLDS_HAND:
                 handed.add(id(intruder))
                 ways = (
                     (_askew(reach.arm.axes[1], door - hand.center), at)

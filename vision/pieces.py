@@ -13,7 +13,7 @@ from vision.observation import Edge, Thing
 
 SAME_PIECE = 0.3  # overlap
 LEAST_SUPPORT, PLAIN_HAND = 0.3, 0.5  # from the detector
-LEAST_CHANCE = {"die": 0.9, "marker": 0.75}  # from the reader
+LEAST_CHANCE = {"die": 0.85, "marker": 0.75}  # from the reader
 HAND_CHANCE = 0.7
 SIZES = {"die": (0.1, 0.42), "marker": (0.12, 0.55)}  # in card lengths
 FOREARM = 0.9  # its width, in hand widths
@@ -44,7 +44,10 @@ def read_pieces(reader: Reader, cropper: Cropper, found: list[Detection]) -> lis
         support = (best.score + max((other.score for other in others), default=0)) / 2
         if support < LEAST_SUPPORT or any(box.holds(best.box.center, -0.3) for box in boxes):
             continue
-        answers = _from_every_side(reader, cropper, best.box)
+        readings = ((f, _from_every_side(reader, cropper, f.box)) for f in (best, *others[:1]))
+        best, answers = min(
+            readings, key=lambda reading: reading[1]["kind"][KINDS.index("nothing")]
+        )
         kind = KINDS[answers["kind"].argmax()]
         if answers["kind"].max() > LEAST_CHANCE.get(kind, 1):
             boxes.append(best.box)

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Protocol
 
 import cv2
@@ -18,7 +19,7 @@ from vision import motion
 from vision.boxes import Array, Box, Cropper
 from vision.detector import Detection
 from vision.eye import Eye
-from vision.intruders import Intruder, arms_of, drawn, intruders, share_of
+from vision.intruders import HOLDS_HAND, Intruder, arms_of, drawn, intruders, share_of
 from vision.observation import Arm, Observation, Outline, Point, Thing
 from vision.pieces import Reach
 from vision.survey import look_at
@@ -33,6 +34,7 @@ REST_S = 0.7  # an arm that has been still this long hides only what lies under 
 STAY_S = 3.0  # something large that has been still this long is part of the table
 LASTING_S = 5.0
 LARGE = 3.5  # in square card lengths
+SLEEVE = 1.5  # its width with its shadow, in card lengths
 BUMPED = 0.3  # of the picture
 GLANCE = 72  # a card's length in the detector's view
 MARGIN = 0.14  # card lengths round a thing that must be clear too
@@ -213,7 +215,16 @@ class Watch:
         limbs, side = cv2.dilate(limbs, np.ones((9, 9), np.uint8)), round(length * scale)
         still_for = time - cv2.dilate(self._moved_at, np.ones((side, side), np.uint8))
         for intruder in intruders(changes, length * scale):
-            handed = any(share_of(intruder.mask, [hand]) > 0.15 for hand in hands)
+            handed = [hand for hand in hands if share_of(intruder.mask, [hand]) > HOLDS_HAND]
+            # A fist's box says little of where its arm runs; where the arm comes in says more.
+            for hand, (_, door) in product(handed, intruder.doors):
+                cv2.line(
+                    limbs,
+                    hand.mean(0).astype(int).tolist(),
+                    door.astype(int).tolist(),
+                    (1,),
+                    round(SLEEVE * side),
+                )
             area = int(intruder.mask.sum())
             # Too large to be a head, it is the table itself that has been bumped.
             head = not handed and LARGE * side**2 < area < BUMPED * changes.size
