@@ -140,6 +140,13 @@ def test_a_covered_centre_is_a_bad_setup():
     assert table.watch().fouls == [(BLUE, "bad-setup")]
 
 
+def test_go_again_read_as_a_wild_accuses_nobody():
+    table = Table()
+    table.hands.rest(0, one("JOKER"), table.hands.space((2, 5)))
+    table.wait(3)
+    assert table.watch().read == table.board and table.quiet
+
+
 def test_a_card_dealt_twice_is_only_asked_about():
     table = Table({(0, 0): "3H", (1, 1): "4H"})
     table.hands.cards[1, 1].cards = one("3H")

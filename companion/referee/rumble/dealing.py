@@ -16,7 +16,7 @@ from companion.referee.rumble.record import DOUBTFUL, SURE, Record, rules_of
 from companion.referee.rumble.senses import Senses
 from companion.referee.rumble.spaces import Shows
 from companion.rules.board import ROLLS, Space
-from companion.rules.cards import DECK, UNKNOWN
+from companion.rules.cards import DECK, UNKNOWN, WILD
 from companion.rules.entries import Entry
 from companion.rules.plays import Layout, SpaceSeen
 from vision.observation import Point
@@ -84,7 +84,8 @@ class Dealing:
 
     def _covered(self) -> bool:
         spot = self._senses.spaces.spots[self._senses.grid.board.go_again]
-        return spot.shows is Shows.CARD and insisted_on(spot.readings, spot.lasted) is not None
+        name = insisted_on(spot.readings, spot.lasted)
+        return spot.shows is Shows.CARD and name not in (None, WILD)  # print can pass for a wild
 
     def review(self, begun: bool) -> Iterator[Entry]:
         """`begun` says that somebody has moved."""

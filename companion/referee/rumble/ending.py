@@ -115,7 +115,7 @@ class Ending:
             self._closed = True
             return
         self.laid.vote(cards, self._known.taker)
-        shown = [card for card in (*self.laid.gone, *cards) if card.votes]
+        shown = [card for card in (*self.laid.gone, *cards) if card.owner is not None]
         if now.result:  # cards that are being gathered up say nothing of whose they were
             early = {card.name for card in shown if card.first < self._ended}
             shown = [card for card in shown if card.first < self._ended or card.name not in early]

@@ -95,6 +95,7 @@ class Pending:
             return True
         if stay.last - stay.first < CHECKED_S:
             self.wanted.append(self._senses.markers.place(stay.player, stay.spaces[0]))
+            return False
         return stay.player == now.turn and (taken or stay.spaces[0] not in now.cards)
 
     def _look_for(self, player: int) -> None:

@@ -8,14 +8,13 @@ from companion.referee.rumble.dice import Dice
 from companion.referee.rumble.grid import Grid
 from companion.referee.rumble.handovers import Handovers
 from companion.referee.rumble.markers import Markers, Stand
-from companion.referee.rumble.spaces import Spaces
+from companion.referee.rumble.spaces import ON_THE_PRINT, Spaces
 from companion.referee.rumble.view import View
 from companion.rules.board import Space
 from companion.rules.rumble_round import Round
 from companion.rules.setup import RumbleSetup
 from vision.observation import Edge, Point
 
-ON_THE_PRINT = 0.12  # cells
 OWN_EDGE = 0.4  # the share of a player's reaches that makes an edge theirs
 
 

@@ -12,7 +12,9 @@ from companion.rules.board import Space
 from companion.rules.cards import UNKNOWN, WILD
 from vision.observation import Point, Thing
 
-ON_SPACE, NUDGED = 0.45, 0.9  # cells from home: of any card, and of the space's own
+# Cells from home: of print that passes for a card, of an unreadable card that is taken to be the
+# space's own, of any card on it, and of its own card when that can be read.
+ON_THE_PRINT, SQUARELY, ON_SPACE, NUDGED = 0.12, 0.25, 0.45, 0.9
 UNMOVED, COVERING = 0.08, 0.6  # card lengths
 HINTED = 0.15  # the least chance of its own name that shows a card to be still there
 READINGS_KEPT = 4
@@ -119,16 +121,17 @@ class Spaces:
             if not spot or gap > ON_SPACE or at in self._showing:
                 self.loose.append(card)
                 continue
+            vague = card.name == UNKNOWN
             unmoved = spot.place is not None and math.dist(spot.place, card.place) < UNMOVED
+            there = spot.shows is not Shows.NOTHING
+            stayed = (unmoved and (there or vague)) or (there and vague and gap < SQUARELY)
             unnamed = lying.get(at) == UNKNOWN and card.name not in dealt.values()
-            untouched = len(lying) == len(dealt) and card.name != UNKNOWN
-            if untouched or unnamed or (at in lying and (unmoved or card.name == UNKNOWN)):
-                self._showing[at] = Shows.SOMETHING if card.name == UNKNOWN else Shows.CARD
+            if unnamed or not dealt or (len(lying) == len(dealt) and not vague):
+                self._showing[at] = Shows.SOMETHING if vague else Shows.CARD
                 self.news |= spot.read(card)
-            elif card.name == UNKNOWN and not dealt:
+            elif at in lying and stayed:
                 self._showing[at] = Shows.SOMETHING
-                self.news |= spot.read(card)
-            else:
+            elif not (card.name in (UNKNOWN, WILD) and gap < ON_THE_PRINT):
                 self.loose.append(card)
 
     def emptied(self, lying: Mapping[Space, str], since: float) -> list[Space]:
