@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from random import Random
 
-from companion.referee.ruckus.sights import distance_to_line, middle
+from companion.referee.places import distance_to_line, middle
 from companion.referee.rumble.markers import ALIKE
 from datasets.motion import (
     CARD_WIDTH,

@@ -4,14 +4,14 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from companion.referee.places import Table
 from companion.referee.ruckus import sizes
 from companion.referee.ruckus.audit import Audit, Ledger, plausible
 from companion.referee.ruckus.endings import GRACE_S, Ending
 from companion.referee.ruckus.piles import Move, Piles
-from companion.referee.ruckus.scribe import Line
-from companion.referee.ruckus.seats import Table
 from companion.referee.ruckus.sizes import Costs
 from companion.referee.ruckus.stories import NUDGE, Kind, Story
+from companion.referee.scribe import Line
 from companion.rules import plays
 from companion.rules.fouls import MISCOUNT, Foul
 from companion.rules.ruckus import design_title

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from companion.referee.ruckus.arms import Arms, Visit
-from companion.referee.ruckus.seats import CLOCKWISE, Seats, Table, crosswise
-from companion.referee.ruckus.sights import Card, Sight, obscured
+from companion.referee.arms import Arms, Visit
+from companion.referee.places import CLOCKWISE, Table, obscured
+from companion.referee.ruckus.seats import Seats, crosswise
+from companion.referee.ruckus.sights import Card, Sight
 from vision.observation import Edge, Observation, Point
 
 SAME_HEAP = 0.55

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 
+from companion.referee.arms import Arms
 from companion.referee.ruckus import sizes
-from companion.referee.ruckus.arms import Arms
 from companion.referee.ruckus.seats import Seats
 from companion.referee.ruckus.sizes import Costs
 from companion.referee.ruckus.stays import ENOUGH_READINGS, Stay, Stays

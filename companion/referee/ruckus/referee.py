@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from companion.referee.arms import MEMORY_S, Arms
+from companion.referee.places import CLOCKWISE, Table
 from companion.referee.ruckus.account import CERTAIN, DOUBTFUL
-from companion.referee.ruckus.arms import MEMORY_S, Arms
 from companion.referee.ruckus.audit import DEAL_LEAD_S
 from companion.referee.ruckus.backs import Backs, Dealt
 from companion.referee.ruckus.piles import FIRST_WORD_S, JUMBLE
 from companion.referee.ruckus.round import PUT_RIGHT_S, RoundWatch, Senses, rules_of
-from companion.referee.ruckus.seats import CLOCKWISE, Seats, Table
+from companion.referee.ruckus.seats import Seats
 from companion.referee.ruckus.sights import Sight, sights
 from companion.referee.ruckus.stays import Stay, Stays
 from companion.referee.ruckus.stories import Story

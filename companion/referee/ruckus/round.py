@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from companion.referee.arms import Arms
 from companion.referee.ruckus import sizes
 from companion.referee.ruckus.account import (
     CERTAIN,
@@ -14,15 +15,14 @@ from companion.referee.ruckus.account import (
     named,
     pile_of,
 )
-from companion.referee.ruckus.arms import Arms
 from companion.referee.ruckus.audit import PLAUSIBLE, Audit, Ledger, audit, unseen_deals
 from companion.referee.ruckus.backs import Backs, Dealt, Heap
 from companion.referee.ruckus.endings import Ending, Signs
 from companion.referee.ruckus.piles import Move, Piles
-from companion.referee.ruckus.scribe import Line, Scribe
 from companion.referee.ruckus.seats import Seats
 from companion.referee.ruckus.stays import Stays, unplaced
 from companion.referee.ruckus.stories import Kind, Story
+from companion.referee.scribe import Line, Scribe
 from companion.rules import plays
 from companion.rules.entries import Entry, Source
 from companion.rules.errors import Refusal

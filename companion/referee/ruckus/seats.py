@@ -3,11 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from companion.referee.places import INWARDS, Table
 from companion.referee.ruckus.sights import Card
 from vision.observation import Edge, Point
 
-CLOCKWISE: tuple[Edge, ...] = ("bottom", "left", "top", "right")
-INWARDS: dict[Edge, Point] = {"bottom": (0, -1), "left": (1, 0), "top": (0, 1), "right": (-1, 0)}
 OWN_SIDE = 0.7  # of the way to the middle, within which any place is a natural one for a pile
 FAR_COST, NEIGHBOUR_COST, CROSSWISE_COST = 5.0, 4.0, 2.0
 
@@ -16,29 +15,6 @@ def crosswise(edge: Edge, card: Card) -> float:
     """From 0 for a card that points at an edge, as its owner would lay it, to 1."""
     x, y = INWARDS[edge]
     return math.sin(card.angle - math.atan2(y, x)) ** 2
-
-
-class Table:
-    """The part of the table that is in the picture."""
-
-    def __init__(self, width: float, height: float) -> None:
-        self.width, self.height = width, height
-
-    def depth(self, edge: Edge, place: Point) -> float:
-        x, y = place
-        return {"bottom": self.height - y, "left": x, "top": y, "right": self.width - x}[edge]
-
-    def along(self, edge: Edge, place: Point) -> float:
-        """How far clockwise along an edge, from 0 to 1."""
-        x, y = place[0] / self.width, place[1] / self.height
-        return {"bottom": 1 - x, "left": 1 - y, "top": x, "right": y}[edge]
-
-    def nearest_edge(self, place: Point, edges: Sequence[Edge] = CLOCKWISE) -> Edge:
-        return min(edges, key=lambda edge: self.depth(edge, place))
-
-    def fractions(self, place: Point) -> Point:
-        x, y = (min(1, max(0, share)) for share in (place[0] / self.width, place[1] / self.height))
-        return round(x, 3), round(y, 3)
 
 
 class Seats:

@@ -1,18 +1,18 @@
-"""One observation in the table's own terms: piles, face-down cards and what is out of sight."""
+"""One observation in the table's own terms: piles and face-down cards."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
+from companion.referee.places import distance_to_line, middle
 from vision.labels import BACK, UNKNOWN
-from vision.observation import Observation, Outline, Point, Thing
+from vision.observation import Point, Thing
 
 STACKED = 0.5  # cards whose middles are this close are in one pile
 SPLAYED = 0.72  # and so are these, if one lies on the other and they may be of one design
 ODD_CARD = 0.58  # a lone card of another design is in a pile only if it is this close
-CARD_REACH = 0.4  # how near its middle something must come to get in the way of a card
 
 
 class Card(NamedTuple):
@@ -49,11 +49,6 @@ class Sight:
         start, end = max(product(places, places), key=lambda pair: math.dist(*pair))
         places.sort(key=lambda place: math.dist(start, place))
         return [(math.dist(a, b), distance_to_line(b, start, end)) for a, b in pairwise(places)]
-
-
-def middle(points: Iterable[Point]) -> Point:
-    xs, ys = zip(*points, strict=True)
-    return sum(xs) / len(xs), sum(ys) / len(ys)
 
 
 def _card(thing: Thing, unit: float) -> Card:
@@ -95,30 +90,3 @@ def sights(things: Sequence[Thing], unit: float) -> list[Sight]:
         held = any(things[n].under_arm for n in group)
         found.append(Sight(pile, cards[top], middle(card.place for card in pile), held))
     return found
-
-
-def distance_to_line(point: Point, start: Point, end: Point) -> float:
-    (x, y), (start_x, start_y) = point, start
-    dx, dy = end[0] - start_x, end[1] - start_y
-    share = min(1, max(0, ((x - start_x) * dx + (y - start_y) * dy) / (dx * dx + dy * dy or 1)))
-    return math.hypot(x - start_x - share * dx, y - start_y - share * dy)
-
-
-def _reaches(outline: Outline, point: Point, margin: float) -> bool:
-    x, y = point
-    xs, ys = zip(*outline, strict=True)
-    if not (min(xs) - margin < x < max(xs) + margin and min(ys) - margin < y < max(ys) + margin):
-        return False
-    sides = list(zip(outline, (*outline[1:], outline[0]), strict=True))
-    crossings = sum(
-        (ay > y) != (by > y) and x < ax + (y - ay) * (bx - ax) / (by - ay)
-        for (ax, ay), (bx, by) in sides
-    )
-    return crossings % 2 == 1 or any(distance_to_line(point, *side) < margin for side in sides)
-
-
-def obscured(seen: Observation, place: Point, unit: float) -> bool:
-    """Whether a card could lie at a place without being reported."""
-    point = place[0] * unit, place[1] * unit
-    outlines = filter(None, (*seen.hidden, *seen.moving))
-    return any(_reaches(outline, point, CARD_REACH * unit) for outline in outlines)

@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
-from companion.referee.ruckus.arms import Arms, Visit
-from companion.referee.ruckus.sights import Card, Sight, middle, obscured
+from companion.referee.arms import Arms, Visit
+from companion.referee.places import middle, obscured
+from companion.referee.ruckus.sights import Card, Sight
 from vision.observation import Edge, Observation, Point
 
 SAME_PLACE = 0.6

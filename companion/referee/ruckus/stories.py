@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from companion.referee.arms import Arms, Visit
 from companion.referee.ruckus import sizes
-from companion.referee.ruckus.arms import Arms, Visit
 from companion.referee.ruckus.seats import Seats
 from companion.referee.ruckus.sizes import Costs
 from companion.referee.ruckus.stays import UNMOVED, Stay

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from statistics import fmean
 
-from companion.referee.ruckus.seats import CLOCKWISE
-from companion.referee.ruckus.sights import middle
+from companion.referee.places import CLOCKWISE, middle
 from companion.referee.rumble.view import View
 from vision.observation import Edge, Point
 

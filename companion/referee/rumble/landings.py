@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from companion.referee.ruckus.seats import CLOCKWISE
+from companion.referee.places import CLOCKWISE
 from companion.referee.rumble.dice import POSSIBLE, Throw
 from companion.referee.rumble.markers import Stand, Stay
 from companion.referee.rumble.record import DOUBTFUL, GUESS, SURE, Record

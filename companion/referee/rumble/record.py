@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
-from companion.referee.ruckus.scribe import Line, Scribe
+from companion.referee.scribe import Line, Scribe
 from companion.rules.board import Space
 from companion.rules.entries import Entry
 from companion.rules.game import Event, Game

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from companion.referee.ruckus.arms import Arms
+from companion.referee.arms import Arms
 from companion.referee.rumble.asks import enter_open_pass, enter_pass
 from companion.referee.rumble.dealing import Dealing
 from companion.referee.rumble.ending import Ending

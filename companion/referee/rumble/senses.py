@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from companion.referee.ruckus.arms import Arms
+from companion.referee.arms import Arms
 from companion.referee.rumble.dice import Dice
 from companion.referee.rumble.grid import Grid
 from companion.referee.rumble.handovers import Handovers

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from companion.referee.ruckus.seats import Table
-from companion.referee.ruckus.sights import middle, obscured
+from companion.referee.places import Table, middle, obscured
 from vision.labels import BACK
 from vision.observation import Observation, Outline, Point, Thing
 

@@ -5,8 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from typing import NamedTuple
 
-from companion.referee.ruckus.seats import CLOCKWISE, INWARDS, Table
-from companion.referee.ruckus.sights import distance_to_line, middle, obscured
+from companion.referee.places import CLOCKWISE, INWARDS, Table, distance_to_line, middle, obscured
 from vision.observation import Edge, Observation, Point
 
 MEMORY_S = 40.0
