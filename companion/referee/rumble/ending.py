@@ -244,6 +244,9 @@ class Ending:
             own = [other for other in self._cards if other.name in sharing.hands[player]]
             melded = any(math.dist(card.place, other.place) < ONE_MELD for other in own)
             brought = player in self._senses.sitting_at(card.edge) and card.company > A_HAND
+            # What lay there before the hand did is left over from the board.
+            if card.first < min((other.first for other in own), default=math.inf) - STILL_S:
+                continue
             extra = {other.name for other in own} >= set(sharing.hands[player])
             if (
                 (melded or brought)

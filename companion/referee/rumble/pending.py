@@ -25,6 +25,11 @@ class Pending:
         self.wanted: list[Point] = []
         self.upheaval = False
 
+    @property
+    def heaped(self) -> bool:
+        """Whether cards lie about that should not, as when the board is being swept."""
+        return len(self._senses.spaces.loose) >= UPHEAVAL and not self._record.setup.face_up
+
     def gone(self) -> list[Space]:
         """The cards that have gone since the last play, and that no move has taken."""
         spaces = self._senses.spaces
@@ -112,7 +117,9 @@ class Pending:
     def _taker(self, at: Space) -> Stay | None:
         """A card has gone with no marker in its place: whose marker is missing, and in reach?"""
         now, spot = self._record.round, self._senses.spaces.spots[at]
-        if spot.lasted < CHECKED_S * (1 if spot.shows is Shows.NOTHING else 1.5):
+        if not spot.readings or spot.lasted < CHECKED_S * (
+            1 if spot.shows is Shows.NOTHING else 1.5
+        ):
             return None
         arrivals = (stay for stay in self.arrivals() if stay.likeness >= PLAIN_MARKER)
         elsewhere = {stay.player for stay in arrivals if stay.spaces[0]}
@@ -130,7 +137,13 @@ class Pending:
             reaches = (
                 self._reader.reach(player, o, n) for o in self._origins(stay) for n in choices
             )
-            if not stayed and player not in elsewhere and any(at in each for each in reaches):
+            watched = rolls or self._reader.at_home(player, self._reader.last_play() - LAG_S)
+            if (
+                watched
+                and not stayed
+                and player not in elsewhere
+                and any(at in each for each in reaches)
+            ):
                 return stay
         return None
 
@@ -152,8 +165,7 @@ class Pending:
             nudged = landing.origin and math.dist(landing.origin, landing.to) < 2 and not in_turn
             if faults > 1 or nudged or senses.dice.idle(stay.first):
                 return False
-        heaped = len(senses.spaces.loose) >= UPHEAVAL and not self._record.setup.face_up
-        if self.upheaval and (faults or heaped or not landing.roll):
+        if self.upheaval and (faults or self.heaped or not landing.roll or not taken):
             return False
         paused = spot.had_card >= stay.first  # the marker was seen standing on the card
         if not faults and not (landing.took and (paused or spot.shows is not Shows.NOTHING)):

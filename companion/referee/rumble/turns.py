@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from companion.referee.rumble.landings import LAG_S, LATE_DIE_S, PLAIN_MARKER, Landing, Reader
 from companion.referee.rumble.markers import Stay
-from companion.referee.rumble.pending import CHECKED_S, PROMPT_S, UPHEAVAL, Pending, stay_gone
+from companion.referee.rumble.pending import CHECKED_S, PROMPT_S, Pending, stay_gone
 from companion.referee.rumble.record import DOUBTFUL, GUESS, SURE, Record
 from companion.referee.rumble.senses import Senses
 from companion.referee.rumble.spaces import Shows
@@ -187,9 +187,7 @@ class Turns:
         spaces = self._senses.spaces
         spot = spaces.spots[landing.took]
         there = spot.shows is Shows.CARD and spot.last > landing.t + LAG_S + seconds
-        in_hand = spaces.laid_on(landing.took) > 1 or (
-            len(spaces.loose) > 2 and not self._record.setup.face_up
-        )
+        in_hand = spaces.laid_on(landing.took) > 1 or self.pending.heaped
         return there and spot.lasted >= seconds and not in_hand
 
     def _reconsider(self, landing: Landing) -> Iterator[Entry]:
@@ -262,8 +260,8 @@ class Turns:
         stays = [
             s for s in self.pending.arrivals() if s.spaces[0] and s.last - s.first > LOST_S / 2
         ]
-        long_gone = [at for at in gone if spots[at].lasted >= LOST_S]
-        if len(long_gone) < UPHEAVAL or lying < MOSTLY * len(record.round.cards) or not stays:
+        sweeping = self.pending.heaped or any(t - spots[at].since < LOST_S for at in gone)
+        if sweeping or lying < MOSTLY * len(record.round.cards) or not stays:
             return
         for stay in stays:
             landing = self.reader.landing(
