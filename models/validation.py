@@ -1,12 +1,13 @@
 """Measures exported weights on scenes that were held out from training."""
 
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import numpy as np
 from ultralytics import YOLO
 
 from datasets.art import Art
@@ -14,39 +15,40 @@ from datasets.scenes import HELD_OUT, Recipe, scene
 from datasets.yolo_format import write_description, write_split
 from models.readers import COURSES
 from vision.boxes import Cropper
-from vision.detector import LEAST_SCORE, Detector
+from vision.detector import Detector
 from vision.eye import Eye
 from vision.labels import KINDS, UNKNOWN
 from vision.networks import Reader
-from vision.survey import USEFUL
+from vision.survey import Survey, close_looks, look_at
+from vision.watch import GLANCE
 
-FOUND = 0.5  # overlap with the label
+LOOSELY, CLOSELY = 0.3, 0.5  # overlaps with the label: enough for a reader, and the usual measure
 IN_SIGHT = 0.7  # the share of a thing that shows
 CARD_LENGTHS = (60, 70, 80, 90, 100, 120, 170)
+READABLE = Recipe(size=(448, 448), card_lengths=((110, 220),), backs=0.2)
 TABLE = Recipe(pictures=0, backs=0, board=1, no_cards=0, arms=0, pieces=0, softness=1.0)
 
 
 def detector_recall(art: Art, weights: Path, count: int) -> Iterator[str]:
-    """One look at each scene. A class counts at the card sizes at which the product uses it."""
-    detector, tally = Detector(weights=weights), Counter[tuple[str, str]]()
+    """With the looks that the product takes: two close ones, and a small one for hands."""
+    detector = Detector(weights=weights)
+    overlaps: dict[tuple[str, bool], list[float]] = defaultdict(list)
     for seed in range(HELD_OUT, HELD_OUT + count):
-        shot = scene(art, seed)
-        found = detector.detect(shot.picture)
+        shot = scene(art, seed, READABLE)
+        cropper, length = Cropper(shot.picture), shot.card_length
+        glance = look_at(detector, cropper, GLANCE / length)
+        found = Survey(length, [glance, *close_looks(detector, cropper, length)])
         for label in shot.labels:
-            least, most = USEFUL[label.kind]
-            if least <= shot.card_length <= most:
-                hit = any(f.kind == label.kind and f.box.overlap(label.box) > FOUND for f in found)
-                sight = "clear" if label.visible >= IN_SIGHT else "covered"
-                tally[label.kind, sight] += 1
-                tally[label.kind, f"{sight} found"] += hit
-    yield f"Detector recall at score {LEAST_SCORE}, overlap {FOUND}, in {count} scenes:"
+            best = max((f.box.overlap(label.box) for f in found.all(label.kind)), default=0)
+            overlaps[label.kind, label.visible >= IN_SIGHT].append(best)
+    yield f"Detector recall in {count} scenes, at overlaps of {LOOSELY} and {CLOSELY}:"
     for kind in KINDS:
         shares = (
-            f"{sight} {tally[kind, f'{sight} found'] / labels:.1%} of {labels}"
-            for sight in ("clear", "covered")
-            if (labels := tally[kind, sight])
+            f"{sight} {np.mean(some > LOOSELY):.1%}, {np.mean(some > CLOSELY):.1%} of {len(some)}"
+            for sight, clear in (("in sight", True), ("covered", False))
+            if len(some := np.array(overlaps[kind, clear]))
         )
-        yield f"  {kind:<7}{', '.join(shares)}"
+        yield f"  {kind:<7}{'; '.join(shares)}"
 
 
 def ultralytics_map(art: Art, weights: Path, count: int) -> Iterator[str]:
