@@ -125,14 +125,16 @@ class Reader:
     def beyond_doubt(self, landing: Landing) -> bool:
         """Whether all that a foul in this move would rest on was plainly seen."""
         senses, stay, player = self._senses, landing.stay, landing.player
-        if not stay or stay.likeness < PLAIN_MARKER:
+        if not stay or stay.likeness < PLAIN_MARKER or not (landing.throw or landing.took):
             return False
+        if self.left(landing) and not self.legal(landing):
+            return False  # two fouls in one move are more likely one misreading
         if len(stay.spaces) > 1 and landing.took != landing.to:
             return False
         if not self.legal(landing):
             left_at = senses.markers.last_seen(player, landing.origin)
             unwatched = left_at < self.last_play() and self.room_for_a_move(landing)
-            if unwatched or (landing.origin and left_at < self.last_play() - self.pace()):
+            if unwatched or left_at < self.last_play() - self.pace():
                 return False
             reachable = landing.to in self.reach(player, landing.origin)
             if reachable and not (landing.throw and senses.dice.certain(landing.throw)):

@@ -181,11 +181,11 @@ class Pending:
             illegible = spot.shows is Shows.SOMETHING and spot.had_card == -math.inf
             wait = PATIENCE_S / 2 if illegible else CHECKED_S
             return overtaken or min(spot.last - stay.first, spot.lasted) >= wait
+        if faults > 1 and left and not (taken and overtaken):
+            return False
         if taken and landing.took:
             lasted = senses.spaces.spots[landing.took].lasted
             return overtaken or lasted >= CHECKED_S * (1 if landing.took == landing.to else 2)
-        if faults > 1 and left:
-            return False
         if not in_turn and legal and not left and stood >= CHECKED_S and thrown:
             return True
         return (overtaken and stood >= LAG_S) or stood >= PATIENCE_S

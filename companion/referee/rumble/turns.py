@@ -62,9 +62,9 @@ class Turns:
         sure = reader.beyond_doubt(landing) and not skipped
         if landing.player == now.mover != now.turn and not landing.throw:
             sure = False  # it may be the same move, made differently
-        before = self.pending.landings[-1:]
-        if landing.player != now.turn and any(not each.stay for each in before):
-            sure = False  # whose turn it is rests on a guess
+        for before in self.pending.landings[-1:] if landing.player != now.turn else ():
+            if not before.stay or (before.player == landing.player and self._asked_about(before)):
+                sure = False  # whose turn it is rests on a guess
         if landing.player != now.turn and self._wary:
             yield from self._record.write((landing, "turn"), landing.t, Turn(landing.player))
         own = self.pending.last_of(landing.player)
@@ -73,6 +73,10 @@ class Turns:
             landing.roll, sure = None, False
         landing.confidence, self._wary = SURE if sure else DOUBTFUL, False
         yield from self.add(landing)
+
+    def _asked_about(self, landing: Landing) -> bool:
+        name = self._record.scribe.name(landing)
+        return any(event.id == name and event.question for event in self._record.events("move"))
 
     def _set_out(self, landing: Landing) -> Iterator[Entry]:
         """Put the marker where this move shows it to have been."""
