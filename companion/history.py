@@ -1,14 +1,20 @@
 """Games in brief, and each player's records over all of them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from companion.rules.game import Game
+from companion.rules.entries import Source
+from companion.rules.game import Event, Game
 from companion.rules.setup import Player
 from companion.rules.values import plain
 
 SUMMARY_FORMAT = 1
+
+
+def _disputed(event: Event) -> bool:
+    return bool(event.topic or (event.entry.supersedes and event.entry.source is Source.TAP))
 
 
 def summarise(game: Game) -> dict[str, Any]:
@@ -18,11 +24,13 @@ def summarise(game: Game) -> dict[str, Any]:
     ended = [result for result in results if result.over]
     # Without a goal a match has no end but the one that the players give it by stopping.
     at_rest = setup.goal is None and len(ended) == len(results) > 0
+    steals = Counter(e.player for e in game.events if e.kind == "steal" and e.counts)
     return {
         "format": SUMMARY_FORMAT,
         "title": setup.title,
         "family": setup.variation if setup.variation in ("solitaire", "knocking") else setup.game,
         "rounds": len(ended),
+        "disputes": sorted(event.entry.t for event in game.events if _disputed(event)),
         "winners": match.leaders() if at_rest else match.winners(),
         "players": [
             {
@@ -33,10 +41,7 @@ def summarise(game: Game) -> dict[str, Any]:
                 "best": max((result.ranges[seat].least for result in ended), default=0),
                 "ended": sum(result.ender == seat for result in ended),
                 "turns": min((result.turns for result in ended if result.turns), default=None),
-                "steals": sum(
-                    event.kind == "steal" and event.player == seat and event.counts
-                    for event in game.events
-                ),
+                "steals": steals[seat],
             }
             for seat, player in enumerate(setup.players)
         ],

@@ -4,35 +4,52 @@ import json
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from companion.feed import Feed
 from companion.history import fewest_turns, summarise
+from companion.news import News
 from companion.rules.entries import Entry
 from companion.rules.errors import Refusal
 from companion.rules.game import Game
 from companion.rules.setup import RuckusSetup, Setup, read_setup
 from companion.store.boards import Boards
-from companion.store.log import Log
+from companion.store.footage import Footage
+from companion.store.log import DiskFull
 from companion.store.placing import load_placing
+from companion.store.rescue import open_log
 from companion.taps import Stale, Tap
 from companion.view import NO_GAME, Json, public_record, public_view
+
+INTERVAL_S = 1.0  # left between one sitting's footage and the next one's
 
 _Answer = TypeVar("_Answer")
 
 
-class _Sitting:
-    """The game on the table. Its clock carries on from where its log stops."""
+@dataclass(frozen=True)
+class OnTable:
+    """What other threads need to know of the game, without queueing for it."""
 
-    def __init__(self, number: int, game: Game) -> None:
+    number: int
+    setup: Setup
+    zero: float  # `time.monotonic()` when its clock stood at 0
+    over: bool
+    mid_round: bool
+    concealed: bool  # and nobody has knocked, so the camera could see into a hand
+
+
+class _Sitting:
+    """The game on the table. Its clock carries on from where its log and its footage stop."""
+
+    def __init__(self, number: int, game: Game, footage: Footage) -> None:
         self.number = number
         self.game = game
-        self._zero = time.monotonic() - max((entry.t for entry in game.entries), default=0.0)
+        filmed = span[1] / 1000 + INTERVAL_S if (span := footage.span(number)) else 0.0
+        self.zero = time.monotonic() - max([filmed, *(entry.t for entry in game.entries)])
 
     def now(self) -> float:
-        return time.monotonic() - self._zero
+        return time.monotonic() - self.zero
 
 
 class Scorekeeper:
@@ -40,26 +57,28 @@ class Scorekeeper:
 
     def __init__(self, home: Path) -> None:
         self.home = home
-        self.feed = Feed()
-        self._log = Log(home)
+        self.news = News()
+        self.on_table: OnTable | None = None
+        self._log, self.notice = open_log(home, summarise)
+        self.footage = Footage(home)
+        self._past: tuple[int, Game] | None = None
         self._loop = ThreadPoolExecutor(1, thread_name_prefix="scorekeeper")
-        number = self._log.current()
-        self._sitting = None if number is None else _Sitting(number, self._log.load(number))
+        self._sitting: _Sitting | None = None
+        if (number := self._log.current()) is not None:
+            self._sit(number, self._log.load(number))
         self._publish()
 
     def close(self) -> None:
-        self.feed.close()
+        self.news.close()
         self._loop.shutdown()
         self._log.close()
 
-    @property
-    def on_table(self) -> tuple[int, Setup] | None:
-        """The number and set-up of the game on the table."""
-        sitting = self._sitting
-        return (sitting.number, sitting.game.setup) if sitting else None
+    def consult(self, number: int, question: Callable[[Game], _Answer]) -> _Answer:
+        """Work something out from a game while it cannot change."""
+        return self._queue(lambda: question(self._game(number)))
 
-    def now(self) -> float:
-        return self._table().now()
+    def disputes(self, number: int) -> list[float]:
+        return self._queue(lambda: list(self._log.summary(number).get("disputes", ())))
 
     def state(self) -> Json:
         return self._queue(lambda: self._view(recent=False))
@@ -88,7 +107,8 @@ class Scorekeeper:
             ):
                 taught = load_placing(self.home).taught(self.home)
                 setup = replace(setup, designs=tuple(taught.designs)) if taught else setup
-            self._sitting = _Sitting(self._log.start(setup, tap.token), Game(setup))
+            after = self.footage.last_game
+            self._sit(self._stored(lambda: self._log.start(setup, tap.token, after)), Game(setup))
 
         return self._once(tap, start)
 
@@ -97,8 +117,8 @@ class Scorekeeper:
 
         def resume() -> None:
             game = self._game(number)
-            self._log.resume(number, tap.token)
-            self._sitting = _Sitting(number, game)
+            self._stored(lambda: self._log.resume(number, tap.token))
+            self._sit(number, game)
 
         return self._once(tap, resume)
 
@@ -154,12 +174,26 @@ class Scorekeeper:
     def _game(self, number: int) -> Game:
         if self._sitting and self._sitting.number == number:
             return self._sitting.game
-        return self._log.load(number)
+        if not self._past or self._past[0] != number:
+            self._past = number, self._log.load(number)
+        return self._past[1]
+
+    def _sit(self, number: int, game: Game) -> None:
+        if not self._sitting or self._sitting.number != number:
+            self._sitting, self._past = _Sitting(number, game, self.footage), None
+
+    def _stored(self, write: Callable[[], _Answer]) -> _Answer:
+        try:
+            return write()
+        except DiskFull:
+            self.footage.give_up_reserve()
+            return write()
 
     def _write(self, sitting: _Sitting, entry: Entry, token: str | None) -> None:
         sitting.game.add(entry)
         try:
-            self._log.append(sitting.number, entry, summarise(sitting.game), token)
+            summary = summarise(sitting.game)
+            self._stored(lambda: self._log.append(sitting.number, entry, summary, token))
         except BaseException:
             sitting.game.forget_last()
             raise
@@ -170,12 +204,21 @@ class Scorekeeper:
         return self._show(self._sitting.number, self._sitting.game, recent)
 
     def _show(self, number: int, game: Game, recent: bool = False) -> Json:
-        view = public_view(number, game, recent)
+        view = public_view(number, game, self.footage, recent)
         if game.setup.variation == "solitaire":
             view["best"] = fewest_turns(self._log.summaries(), game.setup.players[0])
         return view
 
     def _publish(self) -> Json:
         view = self._view(recent=True)
-        self.feed.publish(json.dumps(view))
+        if sitting := self._sitting:
+            self.on_table = OnTable(
+                sitting.number,
+                sitting.game.setup,
+                sitting.zero,
+                over=bool(view["winners"]),
+                mid_round=any(not latest["over"] for latest in view["rounds"][-1:]),
+                concealed=view["concealed"] and view["table"].get("knocker") is None,
+            )
+        self.news.publish(json.dumps(view))
         return view

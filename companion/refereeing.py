@@ -1,15 +1,21 @@
 """Puts the camera's referee to work on the game that is on the table."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from companion.following import Following
-from companion.keeper import Scorekeeper
+from companion.keeper import OnTable, Scorekeeper
+from companion.outlines import outlines
+from companion.recorder import Recorder
 from companion.referee.ruckus import RuckusReferee
-from companion.rules.setup import RuckusSetup, Setup
+from companion.rules.entries import Entry, Source
+from companion.rules.game import Game
+from companion.rules.plays import Gap
+from companion.rules.setup import RuckusSetup
 from companion.store.placing import Placing, load_placing, save_placing
 from vision.eye import Eye
+from vision.feed import Feed
 from vision.observation import Observation
 from vision.video import Frame
 
@@ -20,17 +26,19 @@ SWITCHED_OFF = "The camera is not refereeing."
 
 
 class Refereeing:
-    """`see` is for the camera's thread; the rest may be called from any."""
+    """`see`, `finish` and `lose` are for the camera's thread; the rest may be called from any."""
 
-    def __init__(self, keeper: Scorekeeper) -> None:
-        self._keeper = keeper
+    def __init__(self, keeper: Scorekeeper, recorder: Recorder) -> None:
+        self._keeper, self._recorder = keeper, recorder
         self._lock = threading.Lock()
         self.placing = load_placing(keeper.home)
         self.taught = self.placing.taught(keeper.home)
         self.knock: tuple[float, int] | None = None  # for a recording that is played as if live
         self.seen: Observation | None = None
-        self._following: tuple[int, Following] | None = None
+        self._following: tuple[OnTable, Following] | None = None
         self._ended = False
+        self._last_sight: tuple[int, float] | None = None  # a game, and its time
+        self._gap: tuple[int, Entry] | None = None
 
     def place(self, placing: Placing) -> None:
         """Also after a deck has been taught, to take it up."""
@@ -42,7 +50,7 @@ class Refereeing:
     def start_afresh(self) -> None:
         """The referee picks the game up again from the log and the table."""
         with self._lock:
-            self._following = None
+            self._following = self.seen = None
 
     @property
     def hindrance(self) -> str | None:
@@ -51,7 +59,7 @@ class Refereeing:
             return NO_GAME
         if not self.placing.refereeing:
             return SWITCHED_OFF
-        if not isinstance(setup := game[1], RuckusSetup):
+        if not isinstance(setup := game.setup, RuckusSetup):
             return None
         if not self.taught:
             return NO_DECK
@@ -60,32 +68,69 @@ class Refereeing:
     @property
     def following(self) -> Following | None:
         following, game = self._following, self._keeper.on_table
-        current = following and game and following[0] == game[0] and not self.hindrance
-        return following[1] if following and current else None
+        if not following or not game or self.hindrance:
+            return None
+        sitting = following[0]
+        return following[1] if (sitting.number, sitting.zero) == (game.number, game.zero) else None
 
-    def see(self, eye: Callable[[], Eye], frame: Frame, last: bool) -> None:
-        """Referee a frame, if one is due. `last` says that a recording has ended."""
+    def see(self, eye: Callable[[], Eye], feed: Feed, frame: Frame) -> None:
+        """Referee a frame, if one is due."""
         with self._lock:
-            if self.hindrance or not (game := self._keeper.on_table):
-                self._following = None
+            if self.hindrance or not (table := self._keeper.on_table):
+                self._following = self.seen = self._last_sight = None
                 return
-            number, setup = game
-            following = self.following or self._begin(eye(), number, setup, frame)
-            if following.watch.due(frame.time):
-                seen = self.seen = following.watch.see(frame)
-                self._keeper.enter(lambda game, _: following.entries(seen, game), number)
-                self._keep_seats(following)
-            if last and not self._ended:
-                self._ended = True
+            following = self.following or self._begin(eye(), table, feed)
+            if not following.watch.due(frame.time):
+                return
+            seen = self.seen = following.watch.see(frame)
+            t = max(0.0, frame.time + following.zero)
+            piles = isinstance(following.referee, RuckusReferee)
+            self._recorder.note(table.number, {"t": round(t, 3)} | outlines(seen, piles), seen)
+            self._regain(table.number, t)
+            self._keeper.enter(lambda game, _: following.entries(seen, game), table.number)
+            self._keep_seats(following)
+            self._last_sight = table.number, t
+
+    def finish(self) -> None:
+        """A recording has ended."""
+        with self._lock:
+            if self._following and (following := self.following) and not self._ended:
+                self._ended, number = True, self._following[0].number
                 self._keeper.enter(lambda game, _: following.referee.finish(game), number)
 
-    def _begin(self, eye: Eye, number: int, setup: Setup, frame: Frame) -> Following:
-        placing, deck = self.placing, self.taught if isinstance(setup, RuckusSetup) else None
-        if len(placing.seats or ()) != len(setup.players):
+    def lose(self) -> None:
+        """The table cannot be seen. In the middle of a round that is logged, once."""
+        sight, self._last_sight, table = self._last_sight, None, self._keeper.on_table
+        if not (sight and table and table.mid_round):
+            return
+
+        def gap(game: Game, _: float) -> Iterator[Entry]:
+            entry = Entry(game.next_id, round(sight[1], 2), Gap(), Source.CAMERA)
+            yield entry
+            self._gap = sight[0], entry
+
+        self._keeper.enter(gap, sight[0])
+
+    def _regain(self, number: int, t: float) -> None:
+        gap, self._gap = self._gap, None
+        if not gap or gap[0] != number:
+            return
+        lost = gap[1]
+
+        def lasted(game: Game, _: float) -> Iterator[Entry]:
+            if any(event.entry is lost for event in game.events):
+                play = Gap(max(1, round(t - lost.t)))
+                yield replace(lost, id=game.next_id, play=play, supersedes=(lost.id,))
+
+        self._keeper.enter(lasted, number)
+
+    def _begin(self, eye: Eye, table: OnTable, feed: Feed) -> Following:
+        placing, deck = self.placing, self.taught if isinstance(table.setup, RuckusSetup) else None
+        if len(placing.seats or ()) != len(table.setup.players):
             placing = replace(placing, seats=None)
         following = Following(eye, deck, placing, self.knock)
-        following.zero = self._keeper.now() - frame.time
-        self._following, self._ended, self.knock = (number, following), False, None
+        following.zero = feed.origin - table.zero
+        self._following, self._ended, self.knock = (table, following), False, None
         return following
 
     def _keep_seats(self, following: Following) -> None:

@@ -55,7 +55,7 @@ class Tap:
             return Entry(number, now, play)
 
         event = self._target(game)
-        t, place = event.entry.t, event.entry.place
+        t, place, landed = event.entry.t, event.entry.place, event.entry.landed
         if action == "remove":
             return Entry(number, now, Remove(), supersedes=(event.entry.id,))
         play = read_play(self.body.get("play"), game.setup)
@@ -63,7 +63,7 @@ class Tap:
             raise Refusal(f'"{play.kind}" is an action, not a play.')
         if action == "insert":
             return Entry(number, t, play, before=event.id)
-        return Entry(number, t, play, place=place, supersedes=(event.entry.id,))
+        return Entry(number, t, play, place=place, supersedes=(event.entry.id,), landed=landed)
 
     def _target(self, game: Game) -> Event:
         name = read_whole(self.body.get("event"), "The number of a play", 1, LAST_ENTRY)

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from companion.filmed import Filmed
 from companion.rules.board import ROLLS, Board
 from companion.rules.codec import write_play
 from companion.rules.errors import Refusal
@@ -13,6 +14,7 @@ from companion.rules.ruckus import Ruckus, design_title
 from companion.rules.rumble import Rumble
 from companion.rules.setup import write_setup
 from companion.secrecy import Secrecy
+from companion.store.footage import Footage
 
 Json = dict[str, Any]
 
@@ -23,11 +25,12 @@ NO_GAME: Json = {"format": VIEW_FORMAT, "game": None, "seen": 0, "players": [], 
 _PUBLIC_FACTS = ("roll", "roll_seen", "from", "on")
 
 
-def public_view(number: int, game: Game, recent: bool = False) -> Json:
+def public_view(number: int, game: Game, footage: Footage, recent: bool = False) -> Json:
     """With `recent`, only the latest events and those that wait for an answer."""
     match, secrecy = game.match, Secrecy(game)
+    filmed = Filmed(number, game, footage, secrecy)
     scores, totals = match.scores(), match.totals()
-    rulings = {e.entry.play.on: e.id for e in game.events if isinstance(e.entry.play, Ruling)}
+    rulings = rulings_on(game)
     older = len(game.events) - RECENT_EVENTS if recent else 0
     return {
         "format": VIEW_FORMAT,
@@ -48,7 +51,7 @@ def public_view(number: int, game: Game, recent: bool = False) -> Json:
         "opened": secrecy.opened,
         "undo": _undo(game, secrecy),
         "events": [
-            _event(event, secrecy) | {"ruling": rulings.get(event.id) if event.verdict else None}
+            public_event(event, filmed, rulings)
             for at, event in enumerate(game.events)
             if at >= older or event.answers
         ],
@@ -75,7 +78,12 @@ def _text(event: Event, secrecy: Secrecy) -> str:
     return event.brief or event.text if event.id in secrecy.hidden else event.text
 
 
-def _event(event: Event, secrecy: Secrecy) -> Json:
+def rulings_on(game: Game) -> dict[int, int]:
+    return {e.entry.play.on: e.id for e in game.events if isinstance(e.entry.play, Ruling)}
+
+
+def public_event(event: Event, filmed: Filmed, rulings: dict[int, int]) -> Json:
+    secrecy = filmed.secrecy
     hidden = event.id in secrecy.hidden
     facts = {
         name: fact for name, fact in event.facts.items() if not hidden or name in _PUBLIC_FACTS
@@ -96,7 +104,8 @@ def _event(event: Event, secrecy: Secrecy) -> Json:
         "source": event.entry.source,
         "corrected": bool(event.entry.supersedes),
         "play": None if hidden else write_play(event.entry.play),
-        "replay": None,
+        "ruling": rulings.get(event.id) if event.verdict else None,
+        "replay": filmed.around(event) and f"/api/games/{filmed.number}/events/{event.id}.mp4",
     }
 
 

@@ -33,6 +33,7 @@ class Recipe:
     board: float = 0.17
     no_cards: float = 0.1
     pieces: float = 0.45
+    dice: float = 0.5  # among the pieces
     arms: float = 0.22
 
 
@@ -175,7 +176,7 @@ class _Director:
         rng = self.rng
         for _ in range(rng.randint(1, 5)):
             x, y = self._spot(0.9)
-            if rng.random() < 0.5:
+            if rng.random() < self.recipe.dice:
                 sprite, value = pieces.die(rng)
                 kind, name, pixel = "die", str(value), rng.uniform(0.22, 0.32) / 48
             else:

@@ -2,8 +2,10 @@
 
 import math
 from collections import deque
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
+from typing import cast
 
 import numpy as np
 import torch
@@ -12,12 +14,15 @@ from ultralytics.cfg import get_cfg
 from ultralytics.nn.tasks import OBBModel
 
 from datasets.art import Art
-from datasets.scenes import Scene, scene
+from datasets.scenes import Recipe, Scene, scene
 from models.fitting import DEVICE, as_tensor, fit
 from vision.boxes import Array, Box
 from vision.labels import KINDS
 
 STEPS, BATCH, RATE = 7500, 12, 4e-3
+# Markers are the last thing to be learnt, so a short second course dwells on them.
+POLISH, POLISH_RATE = 0.2, 1.2e-3  # its steps, as a share of the first's
+POLISH_RECIPES = (Recipe(), Recipe(pieces=1, dice=0.2, board=0.35, pictures=0.3))
 FRESH = 6  # new scenes in a batch; the rest are earlier ones, turned another way
 REMEMBERED = 6000
 
@@ -46,24 +51,41 @@ def build() -> OBBModel:
     return model
 
 
-def train(art: Art, runs: Path, steps: int = STEPS) -> torch.nn.Module:
-    torch.manual_seed(0)
-    model = build().to(DEVICE, memory_format=torch.channels_last)
+def _losses(
+    model: torch.nn.Module, art: Art, recipes: Sequence[Recipe], first_step: int = 0
+) -> Callable[[int], torch.Tensor]:
     earlier: deque[Scene] = deque(maxlen=REMEMBERED)
 
     def loss_at(step: int) -> torch.Tensor:
+        step += first_step
         rng = Random(step)
-        shots = [scene(art, step * FRESH + n) for n in range(FRESH)]
+        shots = [scene(art, step * FRESH + n, recipes[n % len(recipes)]) for n in range(FRESH)]
         earlier.extend(shots)
         shots += rng.choices(earlier, k=BATCH - FRESH)
         pictures, labels = zip(*(_turned(shot, rng.randrange(4)) for shot in shots), strict=True)
         rows = [[n, *row] for n, some in enumerate(labels) for row in some]
         table = torch.tensor(rows, dtype=torch.float32, device=DEVICE).reshape(-1, 7)
         batch = {"batch_idx": table[:, 0], "cls": table[:, 1], "bboxes": table[:, 2:]}
-        losses: torch.Tensor = model.loss({"img": as_tensor(np.stack(pictures)), **batch})[0]
+        losses: torch.Tensor = cast(OBBModel, model).loss(
+            {"img": as_tensor(np.stack(pictures)), **batch}
+        )[0]
         return losses.sum() / BATCH
 
-    return fit(model, loss_at, steps, RATE, runs / "detector.ckpt")
+    return loss_at
+
+
+def train(art: Art, runs: Path, steps: int = STEPS) -> torch.nn.Module:
+    torch.manual_seed(0)
+    model = build().to(DEVICE, memory_format=torch.channels_last)
+    rough = fit(model, _losses(model, art, [Recipe()]), steps, RATE, runs / "detector.ckpt")
+    return polish(rough, art, runs, steps)
+
+
+def polish(rough: torch.nn.Module, art: Art, runs: Path, steps: int = STEPS) -> torch.nn.Module:
+    model = build().to(DEVICE, memory_format=torch.channels_last)
+    model.load_state_dict(rough.state_dict())
+    losses = _losses(model, art, POLISH_RECIPES, steps)
+    return fit(model, losses, math.ceil(steps * POLISH), POLISH_RATE, runs / "polish.ckpt")
 
 
 def export(model: torch.nn.Module, weights: Path) -> None:

@@ -20,6 +20,7 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 PATIENCE_SECONDS = 60
+REMEMBERED = "remembered camera"  # in place of an option: give no --source
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -43,8 +44,10 @@ class Server:
     def start(self):
         """Also after `kill`, on the same port and the same data."""
         command = [sys.executable, "-m", "companion", "serve", "--host", "127.0.0.1"]
+        options = [option for option in self.options if option != REMEMBERED]
+        source = [] if REMEMBERED in self.options else ["--source", "none"]
         self.process = subprocess.Popen(
-            [*command, "--source", "none", "--port", str(self.port), *self.options],
+            [*command, *source, "--port", str(self.port), *options],
             cwd=ROOT,
             env=os.environ | {"RAILBIRD_HOME": str(self.home)},
             stdout=subprocess.PIPE,
@@ -104,6 +107,14 @@ def start_server(tmp_path):
 @pytest.fixture
 def server(start_server):
     return start_server()
+
+
+@pytest.fixture
+def phone():
+    from phone import Phone
+
+    with Phone() as streaming:
+        yield streaming
 
 
 @pytest.fixture(scope="session")

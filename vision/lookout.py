@@ -23,7 +23,7 @@ class Lookout:
 
     def see(self, frame: Frame, last: bool = False) -> Observation | None:
         """A new observation, or None while the last one stands. The `last` frame never waits."""
-        small, width = motion.thumbnail(frame.picture), frame.picture.shape[1]
+        small, width = frame.small, frame.picture.shape[1]
         before = small if self._previous is None or last else self._previous
         moving = motion.outlines(motion.changed(before, small), width)
         self._previous = small

@@ -9,6 +9,7 @@ from vision.photos import shrunk
 
 THUMBNAIL = 480  # pixels on the longer side
 CHANGE = 16  # grey levels, in any colour
+STIRRING = 0.0005  # of the picture: less than this is a speck
 _SHAKE = np.ones((3, 3), np.uint8)  # a thing may tremble by one thumbnail pixel
 _SPECK = np.ones((2, 2), np.uint8)
 _NEAR = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))

@@ -79,7 +79,11 @@ def shrunk(picture: Array, longest: int) -> Array:
     if scale >= 1:
         return picture
     size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
-    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    # Averaging is slow at odd ratios. Halving is quick, and leaves too little to alias.
+    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
+        half = picture.shape[1] // 2, picture.shape[0] // 2
+        picture = cv2.resize(picture, half, interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(picture, size)
 
 
 def as_jpeg(picture: Array, quality: int = 85) -> bytes:

@@ -1,24 +1,35 @@
 """Frames from a video file or a stream, upright and with their own timestamps."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import urlsplit
 
 import av
 import numpy as np
+from av.container import InputContainer
 
+from vision import motion
 from vision.boxes import Array
 from vision.errors import VisionError
 
 PATIENCE_S = 5.0  # for a stream to answer, and for its next frame
 USUAL_RATE = 30  # frames a second, where a stream gives no times
+_PROMPTLY = {"analyzeduration": "300000"}  # microseconds; FFmpeg would study a stream for seconds
+
+Wanted = Callable[[float], bool]  # is asked once for each frame, with its time
 
 
 @dataclass(frozen=True)
 class Frame:
     picture: Array
     time: float  # seconds since the source's first frame
+
+    @cached_property
+    def small(self) -> Array:
+        return motion.thumbnail(self.picture)
 
 
 def is_stream(source: str) -> bool:
@@ -36,28 +47,65 @@ def shown_as(source: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
-def video_frames(source: str, gap: float = 0.0) -> Generator[Frame, None, None]:
-    """Frames that come less than `gap` seconds after the last one given are passed over."""
-    name, start, due = shown_as(source), None, -math.inf
+def every(gap: float) -> Wanted:
+    """Passes over frames that come less than `gap` seconds after the last one wanted."""
+    due = -math.inf
+
+    def wanted(time: float) -> bool:
+        nonlocal due
+        if time < due:
+            return False
+        due = time + gap
+        return True
+
+    return wanted
+
+
+def _upright(frame: av.VideoFrame, time: float) -> Frame:
+    picture = np.rot90(frame.to_ndarray(format="bgr24"), round(frame.rotation / 90))
+    return Frame(np.ascontiguousarray(picture), time)
+
+
+def _decoded(film: InputContainer, wanted: Wanted, live: bool) -> Iterator[Frame]:
+    stream = film.streams.video[0]
+    stream.thread_type = "SLICE" if live else "AUTO"
+    if live and stream.codec_context.name == "mjpeg":  # each stands alone, so need not be decoded
+        for number, packet in enumerate(film.demux(stream)):
+            if packet.size and wanted(time := number / USUAL_RATE):
+                with suppress(av.InvalidDataError):
+                    yield from (_upright(frame, time) for frame in stream.decode(packet))
+        return
+    start, passed_over = None, None
+    for number, frame in enumerate(film.decode(stream)):
+        time = number / USUAL_RATE if frame.pts is None else frame.time
+        start = time if start is None else start
+        passed_over = None if wanted(time - start) else (frame, time - start)
+        if not passed_over:
+            yield _upright(frame, time - start)
+    if passed_over and not live:
+        yield _upright(*passed_over)
+
+
+def video_frames(source: str, wanted: Wanted = lambda _: True) -> Generator[Frame, None, None]:
+    """The frames whose times are wanted, and a file's last one."""
+    name, live, begun = shown_as(source), is_stream(source), False
     try:
         # "file:" keeps a colon in a file's name from being taken for a protocol.
-        with av.open(source if is_stream(source) else f"file:{source}", timeout=PATIENCE_S) as film:
+        with av.open(
+            source if live else f"file:{source}",
+            options=_PROMPTLY if live else None,
+            timeout=PATIENCE_S,
+        ) as film:
             if not film.streams.video:
                 raise VisionError(f"{name} has no pictures in it.")
-            film.streams.video[0].thread_type = "SLICE" if is_stream(source) else "AUTO"
-            for number, frame in enumerate(film.decode(video=0)):
-                time = number / USUAL_RATE if frame.pts is None else frame.time
-                start = time if start is None else start
-                if time < due:
-                    continue
-                due = time + gap if gap else due
-                upright = np.rot90(frame.to_ndarray(format="bgr24"), round(frame.rotation / 90))
-                yield Frame(np.ascontiguousarray(upright), time - start)
+            for frame in _decoded(film, wanted, live):
+                begun = True
+                yield frame
     except (av.FFmpegError, OSError) as error:
-        if is_stream(source):
+        if live:
             cause = (error.strerror or "no answer").lower()
             raise VisionError(f"The stream at {name} cannot be read ({cause}).") from None
-        if start is None:
+        if not begun:
             raise VisionError(f"{name} is neither a picture nor a video.") from None
         raise VisionError(f"{name} is damaged or cut short.") from None
 

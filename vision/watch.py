@@ -126,7 +126,7 @@ class Watch:
         self._memory.look_again(regions, self._last.time if self._last else 0)
 
     def see(self, frame: Frame) -> Observation:
-        small, (height, width) = motion.thumbnail(frame.picture), frame.picture.shape[:2]
+        small, (height, width) = frame.small, frame.picture.shape[:2]
         if self._last is None or self._last.size != (width, height):
             self._previous = self._table = self._older = small
             self._moved_at = np.full(small.shape[:2], frame.time - STAY_S, np.float32)

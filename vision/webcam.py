@@ -7,11 +7,16 @@ from collections.abc import Generator
 from pathlib import Path
 
 import cv2
+import numpy as np
+from cv2_enumerate_cameras import enumerate_cameras
 
 from vision.errors import VisionError
-from vision.video import Frame
+from vision.quality import BLACK
+from vision.video import Frame, Wanted
 
 WANTED_SIZE = (1920, 1080)
+FROZEN_S = 1.2
+SAMPLED = 4  # pixels apart
 DEVICES = Path("/dev")
 BACKENDS = {
     "win32": (cv2.CAP_MSMF, cv2.CAP_DSHOW),
@@ -20,11 +25,22 @@ BACKENDS = {
 }
 
 
+def is_webcam(source: str) -> bool:
+    return source.isascii() and source.isdigit() and len(source) < 4
+
+
+def webcams() -> dict[int, str]:
+    """The name of each one that is plugged in, by its number. None is opened for this."""
+    if sys.platform not in BACKENDS:
+        return {}
+    return dict(sorted((c.index, c.name) for c in enumerate_cameras(BACKENDS[sys.platform][0])))
+
+
 def _why_closed(number: int, answered: bool, platform: str = sys.platform) -> str:
     busy = f"Camera {number} is busy: close the other program that is using it."
     if answered:
         return busy
-    missing = f"There is no camera {number}: plug one in, or choose another with --source"
+    missing = f"There is no camera {number}: plug one in, or choose another in the set-up"
     if platform == "darwin":
         return f"{missing}; macOS may also need to allow it, under Privacy & Security, Camera."
     if platform != "linux":
@@ -55,11 +71,26 @@ def open_webcam(number: int) -> cv2.VideoCapture:
     raise VisionError(_why_closed(number, answered))
 
 
-def webcam_frames(number: int, capture: cv2.VideoCapture) -> Generator[Frame, None, None]:
-    start = time.monotonic()
+def webcam_frames(
+    number: int, capture: cv2.VideoCapture, wanted: Wanted
+) -> Generator[Frame, None, None]:
+    start = changed_at = time.monotonic()
+    before = None
     try:
-        while (grabbed := capture.read())[0]:
-            yield Frame(grabbed[1], time.monotonic() - start)
+        while capture.grab():
+            now = time.monotonic()
+            if not wanted(now - start):
+                continue
+            decoded, picture = capture.retrieve()
+            if not decoded:
+                break
+            # A sensor always has noise, unless it is in the dark.
+            sample = picture[::SAMPLED, ::SAMPLED]
+            if before is None or not np.array_equal(sample, before) or sample.max() < BLACK:
+                before, changed_at = sample, now
+            elif now - changed_at > FROZEN_S:
+                raise VisionError(f"Camera {number}'s picture has frozen.")
+            yield Frame(picture, now - start)
     finally:
         capture.release()
     raise VisionError(f"Camera {number} has stopped sending pictures: check its cable.")

@@ -12,7 +12,7 @@ from companion.rules.errors import Refusal
 
 # Each is the module in this package that defines a command of the same name. They are imported
 # only when used, so that scoring typed hands does not wait for Flask or the models.
-COMMANDS = ("serve", "demo", "read", "matchup", "deck", "watch", "check")
+COMMANDS = ("serve", "demo", "read", "matchup", "deck", "watch", "check", "doctor")
 DEFAULT_COMMAND = "serve"
 
 

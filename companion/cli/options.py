@@ -13,6 +13,12 @@ from companion.sight import RUNNERS
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+source_option = click.option(
+    "--source",
+    metavar="0|FILE|URL|none",
+    help="A camera's number, a video or photo, a stream's address, or none. "
+    "By default the camera chosen in the set-up, or else camera 0.",
+)
 
 
 def detector_options(command: _Command) -> _Command:

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from companion.advice import advice
 from companion.cli.options import detector_options, json_option
-from companion.referee.advice import advice
 from companion.rules.errors import Refusal
 from companion.rules.words import counted
 from companion.sight import open_eye, seeing

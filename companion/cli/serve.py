@@ -1,6 +1,8 @@
 """`railbird serve`: the dashboard."""
 
+import signal
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
@@ -11,7 +13,7 @@ import click
 import segno
 
 from companion.cli.game_options import GameOptions, game_options
-from companion.cli.options import detector_options
+from companion.cli.options import detector_options, source_option
 from companion.keeper import Scorekeeper
 from companion.rules.setup import write_setup
 from companion.sight import RUNNERS, seeing
@@ -43,17 +45,17 @@ def address_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command()
-@click.option(
-    "--source",
-    default="0",
-    metavar="0|FILE|URL|none",
-    help="A camera's number, a video or photo, a stream's address, or none. By default camera 0.",
-)
+@source_option
 @address_options
 @game_options
 @detector_options
 def serve(
-    source: str, host: str, port: int | None, options: GameOptions, runner: str, model: Path | None
+    source: str | None,
+    host: str,
+    port: int | None,
+    options: GameOptions,
+    runner: str,
+    model: Path | None,
 ) -> None:
     """Show the dashboard, and carry on with any unfinished game, or start the one in --game."""
     run_dashboard(home(), source, host, port, options, runner, model)
@@ -61,7 +63,7 @@ def serve(
 
 def run_dashboard(
     folder: Path,
-    source: str,
+    source: str | None,
     host: str,
     port: int | None,
     options: GameOptions,
@@ -79,20 +81,25 @@ def run_dashboard(
         key, hosts = household_key(keeper.home), reachable_at(host)
         server = listen(create_app(keeper, key, hosts, camera), host, port)
         stack.callback(server.stop)
-        stack.callback(keeper.feed.close)  # first, since each open stream holds a thread
+        stack.callback(keeper.news.close)  # first, since each open stream holds a thread
         if wanted:  # only now, so that a wrong source or port leaves the game on the table alone
             placing = replace(camera.refereeing.placing, refereeing=True)
             if wanted.deck:
                 placing = replace(placing, deck=wanted.deck.name, seats=wanted.seats)
             camera.refereeing.place(placing)
             camera.refereeing.knock = wanted.knock
-            number = keeper.on_table[0] if keeper.on_table else None
+            number = keeper.on_table.number if keeper.on_table else None
             keeper.start(Tap(uuid4().hex, number, 0, {"setup": write_setup(wanted.setup)}))
-        camera.start()
+        # The pages are served meanwhile, since some webcams take seconds to open.
+        serving = threading.Thread(target=server.serve, name="server", daemon=True)
+        serving.start()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         _announce(host, int(server.bind_addr[1]), hosts, key)
-        if camera.trouble:
-            click.echo(camera.trouble)
-        server.serve()
+        camera.start()
+        for sentence in filter(None, (keeper.notice, camera.trouble)):
+            click.echo(sentence)
+        while serving.is_alive():
+            serving.join(1)  # on Windows, Ctrl+C cannot end a wait that has no limit
 
 
 def _announce(host: str, port: int, hosts: list[str], key: str) -> None:

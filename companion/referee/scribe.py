@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from companion.rules.entries import Entry, Source
 from companion.rules.game import Event, Game
-from companion.rules.plays import Play, Remove, Ruling
+from companion.rules.plays import Gap, Play, Remove, Ruling
 from vision.observation import Point
 
 RETIMED_S = 1.0  # a smaller change to a play's time is not worth a revision
@@ -21,6 +21,7 @@ class Line:
     play: Play
     confidence: float = 1.0
     place: Point | None = None
+    landed: float | None = None
 
 
 @dataclass
@@ -65,7 +66,8 @@ class Scribe:
     def others(self, game: Game, round_number: int) -> list[Event]:
         """The events of a round that are not this scribe's to revise."""
         own = {written.ids[0] for written in self._written.values()}
-        return [e for e in game.events if e.round == round_number and e.id not in own]
+        events = (event for event in game.events if event.round == round_number)
+        return [event for event in events if event.id not in own and event.kind != Gap.kind]
 
     def keep_only(self, keys: set[Hashable], game: Game) -> Iterator[Entry]:
         for key in reversed([key for key in self._written if key not in keys]):
@@ -82,6 +84,7 @@ class Scribe:
             return
         t = round(max(0.0, line.t), 2)
         entry = Entry(game.next_id, t, line.play, Source.CAMERA, line.confidence, line.place)
+        entry = replace(entry, landed=line.landed)
         if not (written := self._written.get(line.key)):
             before = self._next(line, game, round_number)
             self._written[line.key] = _Written(line, [entry.id])

@@ -152,6 +152,7 @@ _READERS: dict[str, Callable[[object, Setup], object]] = {
     "took": _space,
     "roll": lambda value, _: read_whole(value, "A roll", 1, 6),
     "turns": lambda value, _: read_whole(value, "The number of turns", 1, MOST_TURNS),
+    "seconds": lambda value, _: read_whole(value, "The seconds", 0, LAST_ENTRY),
     "card": _card,
     "cards": _hand,
     "hands": lambda value, setup: tuple(

@@ -19,7 +19,8 @@ class Entry:
 
     `t` is game time in seconds. `place` is where on the table, as fractions of the picture.
     An entry that `supersedes` others takes the place and the name of the first of them.
-    One with `before` is inserted ahead of that entry.
+    One with `before` is inserted ahead of that entry. `t` is when a play came to rest; where a
+    race could turn on it, `landed` is when its card went down.
     """
 
     id: int
@@ -30,6 +31,7 @@ class Entry:
     place: tuple[float, float] | None = None
     supersedes: tuple[int, ...] = ()
     before: int | None = None
+    landed: float | None = None
 
 
 class Step(NamedTuple):

@@ -7,10 +7,11 @@ from companion.rules.entries import Entry, Source, Step, in_force, steps_of
 from companion.rules.errors import Refusal
 from companion.rules.fouls import MISFIT, Flag, explain, is_foul
 from companion.rules.match import Judged
-from companion.rules.plays import Finish, OpenRecord, Question, Remove, Ruling, Undo, Verdict
+from companion.rules.plays import Finish, Gap, OpenRecord, Question, Remove, Ruling, Undo, Verdict
 from companion.rules.ruckus import Ruckus
 from companion.rules.rumble import Rumble
 from companion.rules.setup import RuckusSetup, Setup
+from companion.rules.words import counted
 
 SURE_ENOUGH = 0.9  # below this confidence a foul is asked about, never called
 MOST_ENTRIES = 20_000
@@ -50,6 +51,11 @@ class Game:
     def __init__(self, setup: Setup, entries: Iterable[Entry] = ()) -> None:
         self.setup = setup
         self.entries = list(entries)  # in the order written
+        self.events: list[Event] = []
+        self._named: dict[int, Event] = {}
+        # The match as each round opened, so that a correction is not read from the very start.
+        start = Ruckus(setup) if isinstance(setup, RuckusSetup) else Rumble(setup)
+        self._openings: list[tuple[int, Ruckus | Rumble]] = [(0, start)]
         self._fold()
 
     @property
@@ -63,7 +69,8 @@ class Game:
 
     def last_done(self) -> Entry | None:
         """What an undo would take back."""
-        return next(reversed(in_force(self.entries)), None)
+        done = reversed(in_force(self.entries))
+        return next((entry for entry in done if not isinstance(entry.play, Gap)), None)
 
     def add(self, entry: Entry) -> None:
         """Append an entry. A tap that does not fit is refused, since the tapper can be told."""
@@ -105,14 +112,19 @@ class Game:
         return not decided.isdisjoint(ids)
 
     def _fold(self) -> None:
-        self.match = (
-            Ruckus(self.setup) if isinstance(self.setup, RuckusSetup) else Rumble(self.setup)
-        )
-        self.events: list[Event] = []
-        self._named: dict[int, Event] = {}
         steps = steps_of(self.entries)
         verdicts = _verdicts(steps)
-        for step in steps:
+        unchanged = 0
+        for (name, entry), event in zip(steps, self.events, strict=False):
+            if (name, verdicts.get(name)) != (event.id, event.verdict) or entry is not event.entry:
+                break
+            unchanged += 1
+        self._openings = [opening for opening in self._openings if opening[0] <= unchanged]
+        kept, opened = self._openings[-1]
+        for event in self.events[kept:]:
+            del self._named[event.id]
+        self.match, self.events = opened.copy(), self.events[:kept]
+        for step in steps[kept:]:
             self._read(step, verdicts.get(step.id))
 
     def _read(self, step: Step, verdict: Verdict | None) -> None:
@@ -156,6 +168,8 @@ class Game:
             self.match.note_doubt()
         self.events.append(event)
         self._named[step.id] = event
+        if event.round > self._openings[-1][1].round_number:
+            self._openings.append((len(self.events), self.match.copy()))
 
     def _judge(self, step: Step) -> Judged:
         play = step.entry.play
@@ -163,6 +177,9 @@ class Game:
             match play:
                 case Ruling():
                     return Judged(_RULED[play.verdict], _nothing, facts={"on": play.on})
+                case Gap():
+                    span = "" if play.seconds is None else f" for {counted(play.seconds, 'second')}"
+                    return Judged(f"The camera lost sight of the table{span}.", _nothing)
                 case OpenRecord():
                     return Judged("The record was opened for everybody to see.", _nothing)
                 case Question():

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from copy import copy, deepcopy
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
 from companion.rules.entries import Step
 from companion.rules.errors import Refusal
@@ -65,6 +66,12 @@ class Match(ABC, Generic[_Setup, _Round]):
         self.earlier: list[Result] = []
         self._banked = [Span(0, 0) for _ in self.seats]
         self.stopped = False
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.earlier = self.earlier.copy()
+        twin.round = deepcopy(self.round, {id(self.setup): self.setup})
+        return twin
 
     @abstractmethod
     def judge(self, step: Step) -> Judged:

@@ -44,6 +44,14 @@ class Question(Play):
 
 
 @dataclass(frozen=True)
+class Gap(Play):
+    """The camera could not see the table. `seconds` is None until it can again."""
+
+    kind = "gap"
+    seconds: int | None = None
+
+
+@dataclass(frozen=True)
 class Finish(Play):
     """The players stop before anybody reaches the goal; whoever leads wins."""
 
@@ -247,7 +255,7 @@ class OpenRecord(Play):
     kind = "open"
 
 
-_EITHER_GAME = (Ruling, Question, Finish, Remove, Undo)
+_EITHER_GAME = (Ruling, Question, Gap, Finish, Remove, Undo)
 _RUCKUS = (Deal, Set, Build, Steal, Out, Stop, PileSeen, HandSeen, Totals)
 _RUMBLE = (Layout, Move, Pass, Knock, Show, Hands, Draw, SpaceSeen, MarkerSeen, Turn, OpenRecord)
 KINDS: dict[str, dict[str, type[Play]]] = {

@@ -1,6 +1,7 @@
 """The data folder, and reading people's own files."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -23,14 +24,17 @@ def read_text_file(path: Path) -> str:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | bytes) -> None:
     """Replace a file all at once or not at all."""
+    new = path.with_suffix(".new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.with_suffix(".new").open("w", encoding="utf-8") as file:
-            file.write(text)
+        with new.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
-        path.with_suffix(".new").replace(path)
+        new.replace(path)
     except OSError as error:
+        with suppress(OSError):
+            new.unlink()
         raise Refusal(f"{path} cannot be written: {error.strerror}.") from None

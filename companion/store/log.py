@@ -17,6 +17,11 @@ from companion.rules.setup import Setup, read_setup, write_setup
 LOG_FORMAT = 1
 LOG_NAME = "games.sqlite3"
 LOCK_WAIT_SECONDS = 1.0  # long enough for a Railbird that is just closing
+GARBLED = (ValueError, TypeError)  # what reading a damaged row raises
+ENTRIES_OF = (
+    "SELECT id, t, play, source, confidence, place, supersedes, before, landed "
+    "FROM entries WHERE game = ? ORDER BY id"
+)
 
 _APPEND_ONLY = "".join(
     f"CREATE TRIGGER {table}_no_{change} BEFORE {change} ON {table} "
@@ -37,6 +42,7 @@ CREATE TABLE entries (
     place TEXT NOT NULL,
     supersedes TEXT NOT NULL,
     before INTEGER,
+    landed REAL,
     tap TEXT UNIQUE,
     PRIMARY KEY (game, id)
 );
@@ -54,6 +60,14 @@ COMMIT;
 
 class LogError(Refusal):
     """The log cannot be opened, read or written."""
+
+
+class Damaged(LogError):
+    """The file is not as it was written."""
+
+
+class DiskFull(LogError):
+    """There is no room for another entry."""
 
 
 class NoSuchGame(Refusal):
@@ -85,6 +99,8 @@ class Log:
         )
         if version == 0:
             self._db.executescript(_SCHEMA)
+        elif self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise Damaged(f"{self.path} is damaged.")
 
     def close(self) -> None:
         self._db.close()
@@ -100,7 +116,9 @@ class Log:
             if code.startswith("SQLITE_BUSY"):
                 message = f"Another Railbird is already using {self.path.parent}: close it first."
             elif code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                message = f"{self.path} is damaged and was left as it is: move it to start afresh."
+                raise Damaged(f"{self.path} is damaged: start Railbird again.") from None
+            elif code.startswith("SQLITE_FULL"):
+                raise DiskFull("The disk is full, so nothing was changed: make room.") from None
             else:
                 message = f"{self.path} cannot be used, so nothing was changed: {error}."
             raise LogError(message) from None
@@ -109,26 +127,43 @@ class Log:
         with self._explained():
             return self._db.execute(query, values).fetchall()
 
-    def start(self, setup: Setup, tap: str | None = None) -> int:
+    def start(self, setup: Setup, tap: str | None = None, after: int = 0) -> int:
+        """The new game's number is above `after` too."""
+        game = max(after, self._rows("SELECT max(id) FROM games")[0][0] or 0) + 1
         with self._explained(), self._db:
-            row = (time.time(), json.dumps(write_setup(setup)))
-            game = self._db.execute("INSERT INTO games VALUES (NULL, ?, ?)", row).lastrowid
+            row = (game, time.time(), json.dumps(write_setup(setup)))
+            self._db.execute("INSERT INTO games VALUES (?, ?, ?)", row)
             self._db.execute("INSERT INTO sittings VALUES (NULL, ?, ?)", (game, tap))
-        assert game is not None
         return game
+
+    def restore(
+        self, number: int, started: float, game: Game, summary: object, on_table: bool
+    ) -> None:
+        """Write a whole game that was rescued from another log."""
+        with self._explained(), self._db:
+            row = (number, started, json.dumps(write_setup(game.setup)))
+            self._db.execute("INSERT INTO games VALUES (?, ?, ?)", row)
+            self._insert(number, game.entries, summary, None)
+            if on_table:
+                self._db.execute("INSERT INTO sittings VALUES (NULL, ?, NULL)", (number,))
 
     def resume(self, game: int, tap: str | None = None) -> None:
         with self._explained(), self._db:
             self._db.execute("INSERT INTO sittings VALUES (NULL, ?, ?)", (game, tap))
 
     def append(self, game: int, entry: Entry, summary: object, tap: str | None = None) -> None:
-        row = (
-            *(game, entry.id, entry.t, json.dumps(write_play(entry.play)), entry.source.value),
-            *(entry.confidence, json.dumps(entry.place), json.dumps(entry.supersedes)),
-            *(entry.before, tap),
-        )
         with self._explained(), self._db:
-            self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            self._insert(game, [entry], summary, tap)
+
+    def _insert(self, game: int, entries: list[Entry], summary: object, tap: str | None) -> None:
+        for entry in entries:
+            row = (
+                *(game, entry.id, entry.t, json.dumps(write_play(entry.play)), entry.source.value),
+                *(entry.confidence, json.dumps(entry.place), json.dumps(entry.supersedes)),
+                *(entry.before, entry.landed, tap),
+            )
+            self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        if entries:
             self._db.execute("REPLACE INTO summaries VALUES (?, ?)", (game, json.dumps(summary)))
 
     def has_tap(self, tap: str) -> bool:
@@ -143,24 +178,36 @@ class Log:
         found = self._rows("SELECT setup FROM games WHERE id = ?", game)
         if not found:
             raise NoSuchGame(f"There is no game number {game}.")
-        setup = read_setup(json.loads(found[0][0]))
-        rows = self._rows(
-            "SELECT id, t, play, source, confidence, place, supersedes, before "
-            "FROM entries WHERE game = ? ORDER BY id",
-            game,
-        )
-        return Game(setup, (_entry(row, setup) for row in rows))
+        rows = self._rows(ENTRIES_OF, game)
+        try:
+            setup = read_setup(json.loads(found[0][0]))
+            entries = [read_entry(row, setup) for row in rows]
+        except GARBLED:
+            raise Damaged(f"Game {game} is damaged in {self.path}.") from None
+        return Game(setup, entries)
+
+    def summary(self, game: int) -> dict[str, Any]:
+        rows = self._rows("SELECT summary FROM summaries WHERE game = ?", game)
+        return _summary(rows[0][0]) if rows else {}
 
     def summaries(self) -> list[dict[str, Any]]:
         """Every game in which something was played, newest first."""
         rows = self._rows(
             "SELECT id, started, summary FROM games JOIN summaries ON game = id ORDER BY id DESC"
         )
-        return [json.loads(text) | {"id": game, "started": when} for game, when, text in rows]
+        read = ((game, when, _summary(text)) for game, when, text in rows)
+        return [summary | {"id": game, "started": when} for game, when, summary in read if summary]
 
 
-def _entry(row: Any, setup: Setup) -> Entry:
-    number, t, play, source, confidence, place, supersedes, before = row
+def _summary(text: str) -> dict[str, Any]:
+    try:
+        return dict(json.loads(text))
+    except GARBLED:
+        return {}
+
+
+def read_entry(row: Any, setup: Setup) -> Entry:
+    number, t, play, source, confidence, place, supersedes, before, landed = row
     where = json.loads(place)
     return Entry(
         number,
@@ -171,4 +218,5 @@ def _entry(row: Any, setup: Setup) -> Entry:
         where and tuple(where),
         tuple(json.loads(supersedes)),
         before,
+        landed,
     )

@@ -44,7 +44,7 @@ def api_routes(keeper: Scorekeeper) -> Blueprint:
             abort(503, f"Railbird can keep {MOST_SCREENS} screens up to date: close one.")
 
         def messages() -> Iterator[str]:
-            for news in keeper.feed.follow(HEARTBEAT_SECONDS):
+            for news in keeper.news.follow(HEARTBEAT_SECONDS):
                 yield f"event: state\ndata: {news}\n\n" if news else "event: beat\ndata:\n\n"
 
         response = Response(messages(), mimetype="text/event-stream")

@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from companion.camera import Camera
 from companion.keeper import Scorekeeper
+from companion.replays import NoFootage
 from companion.rules.errors import Refusal
 from companion.store.log import LogError, NoSuchGame
 from companion.taps import Stale
@@ -17,10 +18,12 @@ from companion.web.guard import guard
 from companion.web.matchup import matchup_routes
 from companion.web.pages import page_routes
 from companion.web.referee import referee_routes
+from companion.web.replays import replay_routes
+from companion.web.setup import setup_routes
 
 MOST_BODY_BYTES = 100_000  # a route that takes more sets `request.max_content_length` itself
 
-_STATUS = {Stale: 409, NoSuchGame: 404, LogError: 503}
+_STATUS = {Stale: 409, NoSuchGame: 404, NoFootage: 404, LogError: 503}
 _SENTENCES = {
     400: "That request could not be read.",
     404: "There is no such page.",
@@ -45,13 +48,16 @@ def create_app(
     camera = camera or Camera(keeper)
     app.register_blueprint(matchup_routes(keeper, camera))
     app.register_blueprint(referee_routes(keeper, camera))
+    app.register_blueprint(setup_routes(keeper, camera))
+    app.register_blueprint(replay_routes(keeper, camera))
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _failed)
     return app
 
 
 def _refused(refusal: Refusal) -> ResponseReturnValue:
-    return _explain(str(refusal), _STATUS.get(type(refusal), 422))
+    status = next((code for kind, code in _STATUS.items() if isinstance(refusal, kind)), 422)
+    return _explain(str(refusal), status)
 
 
 def _failed(error: HTTPException) -> ResponseReturnValue:

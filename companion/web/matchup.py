@@ -4,11 +4,11 @@ from dataclasses import asdict, fields
 from functools import lru_cache
 from typing import Any
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, Response, render_template, request
 
+from companion.advice import advice
 from companion.camera import Camera
 from companion.keeper import Scorekeeper
-from companion.referee.advice import advice
 from companion.referee.seating import seatings
 from companion.rules.cards import DECK, parse_card
 from companion.rules.errors import Refusal
@@ -19,6 +19,8 @@ from companion.view import Json
 from companion.web.api import json_body
 from companion.web.pictures import (
     CONCEALED,
+    SHOWN_SIDE,
+    SMALL_SIDE,
     concealed,
     data_url,
     live_picture,
@@ -82,7 +84,9 @@ def matchup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
 
     @routes.get("/api/camera/picture")
     def picture() -> Response:
-        return Response(shown(live_picture(keeper, camera)), mimetype="image/jpeg")
+        picture = live_picture(keeper, camera)
+        side = SMALL_SIDE if "small" in request.args else SHOWN_SIDE
+        return Response(shown(picture, side), mimetype="image/jpeg")
 
     @routes.post("/api/matchup/photo")
     def photo() -> Json:

@@ -15,15 +15,14 @@ from vision.boxes import Array
 from vision.photos import as_jpeg, decode_photo, shrunk
 
 MOST_PHOTO_BYTES = 60_000_000
-SHOWN_SIDE = 1280  # pixels
+SHOWN_SIDE, SMALL_SIDE = 1280, 240  # pixels
 CONCEALED = "The camera could see into a hand, so it is not shown until somebody knocks."
 
 _one_photo = threading.Lock()  # a large one takes 150 MB while it is open
 
 
 def concealed(keeper: Scorekeeper) -> bool:
-    state = keeper.state()
-    return bool(state.get("concealed")) and state["table"].get("knocker") is None
+    return bool((game := keeper.on_table) and game.concealed)
 
 
 def live_picture(keeper: Scorekeeper, camera: Camera) -> Array:
@@ -43,8 +42,8 @@ def uploaded_photo() -> Iterator[Array]:
         yield decode_photo(file.stream, quoted(file.filename))
 
 
-def shown(picture: Array) -> bytes:
-    return as_jpeg(shrunk(picture, SHOWN_SIDE))
+def shown(picture: Array, side: int = SHOWN_SIDE) -> bytes:
+    return as_jpeg(shrunk(picture, side))
 
 
 def data_url(jpeg: bytes) -> str:

@@ -11,7 +11,7 @@ from flask import Blueprint, Response, abort, render_template, request, url_for
 from companion import teaching
 from companion.camera import Camera
 from companion.keeper import Scorekeeper
-from companion.referee.advice import advice
+from companion.outlines import outlines
 from companion.referee.ruckus import RuckusReferee
 from companion.rules.errors import Refusal
 from companion.rules.ruckus import design_title
@@ -25,21 +25,9 @@ from companion.web.api import json_body
 from companion.web.pictures import concealed, data_url, live_picture, uploaded_photo
 from vision.boxes import Array
 from vision.lessons import FACE_LENGTH
-from vision.observation import Observation
 from vision.photos import as_jpeg, decode_photo, shrunk
 
 MOST_DECK_BYTES = 10_000_000
-
-
-def _piles(seen: Observation) -> list[Json]:
-    """Each pile's top card, with the number of cards that show."""
-    piles: list[Json] = []
-    for card in seen.all("card"):
-        if card.covered_by and piles:
-            piles[-1]["count"] += 1
-        else:
-            piles.append({"design": card.name, "outline": card.extent, "count": 1})
-    return piles
 
 
 def _addresses(taught: TaughtDeck) -> dict[str, str]:
@@ -73,8 +61,9 @@ def referee_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
     def status() -> Json:
         following, taught = refereeing.following, refereeing.taught
         referee, seen = following and following.referee, following and refereeing.seen
+        piles = isinstance(referee, RuckusReferee)
         return asdict(refereeing.placing) | {
-            "game": keeper.on_table and keeper.on_table[0],
+            "game": keeper.on_table and keeper.on_table.number,
             "deck": taught and taught.name,
             "pictures": _addresses(taught) if taught else {},
             "trouble": camera.trouble,
@@ -83,9 +72,8 @@ def referee_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
             "hindrance": refereeing.hindrance,
             "prompt": referee and referee.prompt,
             "size": seen and seen.size,
-            "piles": _piles(seen) if seen and isinstance(referee, RuckusReferee) else [],
+            "marks": outlines(seen, piles)["marks"] if seen and piles else [],
             "board": getattr(referee, "corners", None),
-            "advice": advice(replace(seen, things=())) if seen else [],
         }
 
     @routes.post("/api/referee")

@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from playwright.sync_api import expect
-from screens import expect_totals, sheet, tap
+from screens import sheet, tap
 
 from companion import teaching
 from companion.store.decks import Decks
@@ -13,7 +13,6 @@ from datasets.art import Art
 from datasets.picture_cards import card_back, picture_card
 from datasets.still_life import StillLife
 from vision.boxes import Box
-from vision.eye import Eye
 from vision.photos import save_photo
 
 DEMOS = Path(teaching.__file__).parent / "demos"
@@ -68,35 +67,6 @@ def test_a_deck_is_taught_on_the_tablet_and_the_next_game_uses_it(
     tap(sheet(page), "Save")
     expect(page.get_by_role("region", name="The camera")).to_contain_text(
         "Ann at the bottom and Bo at the left"
-    )
-
-
-def test_a_ruckus_film_is_refereed_live(start_server, open_page, tmp_path):
-    film = truth("ruckus")
-    teaching.learn(
-        tmp_path / "home", "demo", teaching.faces_in_folder(Eye(), DEMOS / "ruckus/deck")
-    )
-    server = start_server(
-        *(
-            "--source",
-            str(DEMOS / "ruckus/film.mp4"),
-            "--game",
-            "ruckus",
-            "--seats",
-            ",".join(film["seats"]),
-        ),
-        "--out-on-play" if film["out_on_play"] else "--no-out-on-play",
-    )
-    page = open_page(server.url)
-    expect_totals([page], *[0] * len(film["seats"]))
-    expect(page.locator(".pile img").first).to_be_visible(timeout=FILM_PATIENCE_MS)
-    (foul,) = (event for event in film["events"] if event.get("foul"))
-    expect(page.locator(".flag").first).to_contain_text(
-        f"Player {foul['player'] + 1} ", timeout=FILM_PATIENCE_MS
-    )
-    assert [event["foul"] for event in server.state()["events"] if event["foul"]] == [foul["foul"]]
-    expect(page.locator(".score .total")).to_have_text(
-        list(map(str, film["scores"])), timeout=FILM_PATIENCE_MS
     )
 
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.referee.advice import advice
+from companion.advice import advice
 from datasets import arms, layouts, paint, pieces, tables
 from datasets.art import Art
 from datasets.faces import StandardDeck

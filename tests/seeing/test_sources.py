@@ -3,31 +3,24 @@
 import os
 import subprocess
 import sys
-import threading
 import time
 from fractions import Fraction
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import av
 import cv2
 import numpy as np
 import pytest
+from phone import until
 
+from companion import sources
+from companion.store.camera_settings import CameraSettings
 from datasets import paint
 from datasets.still_life import StillLife
 from vision import feed, webcam
 from vision.errors import VisionError
 from vision.feed import Feed
 from vision.lookout import Lookout
-from vision.photos import as_jpeg
 from vision.video import Frame, video_frames
-
-
-def until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def started(source):
@@ -74,43 +67,25 @@ def test_a_bad_file_is_refused_at_once(tmp_path):
         Feed(str(tmp_path / "gone.mp4"))
 
 
-def test_a_phone_cameras_stream_is_followed_lost_and_found_again(monkeypatch):
+def test_a_phone_cameras_stream_is_followed_lost_and_found_again(monkeypatch, phone):
     monkeypatch.setattr(feed, "RETRY_S", 0.05)
-    on_air = threading.Event()
-
-    class Phone(BaseHTTPRequestHandler):
-        def do_GET(self):
-            if not on_air.is_set():
-                return self.send_error(503)
-            self.send_response(200)
-            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-            self.end_headers()
-            jpeg = as_jpeg(paint.flat(320, 240, (200, 0, 0)))
-            part = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n"
-            for _ in range(3000):
-                if on_air.is_set():
-                    self.wfile.write(part % (len(jpeg), jpeg))
-                    time.sleep(0.01)
-            return None
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Phone) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        stream = started(f"http://me:secret@127.0.0.1:{server.server_port}/video")
-        for _ in range(2):
-            until(lambda: stream.trouble and not stream.newest)
-            assert "/video" in stream.trouble and "secret" not in stream.trouble
-            on_air.set()
-            until(lambda: stream.newest and not stream.trouble)
-            assert stream.newest.picture[0, 0, 0] > 180
-            on_air.clear()
-        stream.close()
-        server.shutdown()
+    phone.show(paint.flat(320, 240, (200, 0, 0)))
+    phone.on_air = False
+    stream = started(phone.url.replace("//", "//me:secret@"))
+    for _ in range(2):
+        until(lambda: stream.trouble and not stream.newest)
+        assert "/video" in stream.trouble and "secret" not in stream.trouble
+        phone.on_air = True
+        until(lambda: stream.newest and not stream.trouble)
+        assert stream.newest.picture[0, 0, 0] > 180
+        phone.on_air = False
+    stream.close()
 
 
 class StandInWebcam:
     """No test machine has a camera. This one sends numbered frames, unless it is busy."""
 
-    busy = False
+    busy = frozen = False
 
     def __init__(self, number, backend):
         self.settings, self.sent = {}, 0
@@ -121,10 +96,16 @@ class StandInWebcam:
     def set(self, name, value):
         self.settings[name] = value
 
-    def read(self):
+    def grab(self):
         time.sleep(0.002)
-        self.sent += 1
-        return not self.busy, np.full((2, 2, 3), self.sent)
+        self.sent += not self.frozen
+        return not self.busy
+
+    def retrieve(self):
+        return True, np.full((32, 32, 3), 50 + self.sent % 199, np.uint8)
+
+    def read(self):
+        return self.grab(), self.retrieve()[1]
 
     def release(self):
         pass
@@ -138,7 +119,7 @@ def test_a_webcam_is_asked_for_1080p_in_mjpg_and_drained(monkeypatch):
         1080,
     ]
     camera = started("0")
-    until(lambda: camera.newest and camera.newest.picture.max() > 20)  # though nobody took any
+    until(lambda: camera.arrivals > 20 and camera.newest)  # though nobody took any
     camera.close()
 
 
@@ -151,6 +132,23 @@ def test_a_busy_webcam_says_so_and_is_used_once_it_is_free(monkeypatch):
     StandInWebcam.busy = False
     until(lambda: camera.newest and not camera.trouble)
     camera.close()
+
+
+def test_a_webcam_that_repeats_one_picture_has_frozen_and_is_opened_again(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", StandInWebcam)
+    monkeypatch.setattr(StandInWebcam, "frozen", True)
+    camera = started("0")
+    until(lambda: camera.trouble)
+    assert camera.trouble == "Camera 0's picture has frozen."
+    StandInWebcam.frozen = False
+    until(lambda: camera.newest and not camera.trouble)
+    camera.close()
+
+
+def test_a_remembered_webcam_is_found_by_name_when_its_number_has_changed(monkeypatch):
+    monkeypatch.setattr(sources, "webcams", lambda: {0: "Built-in", 2: "On the arm"})
+    assert sources.remembered(CameraSettings("1", "On the arm")) == "2"
+    assert sources.remembered(CameraSettings("1", "Unplugged")) == "1"
 
 
 def test_a_missing_webcam_says_so(capfd):

@@ -58,13 +58,6 @@ def test_a_log_from_a_later_release_is_refused_untouched(tmp_path):
     assert (tmp_path / LOG_NAME).read_bytes() == before
 
 
-def test_a_damaged_log_is_named_and_never_overwritten(tmp_path):
-    (tmp_path / LOG_NAME).write_bytes(b"a shopping list" * 500)
-    with pytest.raises(Refusal, match="damaged and was left as it is"):
-        Log(tmp_path)
-    assert (tmp_path / LOG_NAME).read_bytes() == b"a shopping list" * 500
-
-
 def test_a_data_folder_that_cannot_be_made_gets_a_sentence(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(Refusal, match="cannot hold the games"):

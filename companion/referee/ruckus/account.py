@@ -117,7 +117,8 @@ class Account:
                 lay.player, 0, span, odd
             )
         place = self.table.fractions(story.stay.place)
-        line = Line(move.key, lay.rested, lay.landed, play, confidence, place)
+        landed = lay.raced or lay.landed
+        line = Line(move.key, lay.rested, lay.landed, play, confidence, place, landed)
         return Draft(line, None if lay.kind is Kind.SET else pile_of(story))
 
     def _deduced(self, move: Move, doubt: float) -> Foul | None:
@@ -210,7 +211,7 @@ class Account:
         confidence = CERTAIN if ending.heap else LIKELY
         late = tuple(move.key for move in self.ledger.moves if self._late(move) and move.played)
         key = ("out", ending.player, ending.heap, late)
-        yield Draft(Line(key, ending.t, ending.cutoff + 0.005, play, confidence, place))
+        yield Draft(Line(key, ending.t, ending.cutoff + 0.005, play, confidence, place, ending.t))
 
     def hands(self) -> Iterator[Draft]:
         ending = self.ending

@@ -50,6 +50,7 @@ class Lay:
     rested: float
     count: Costs
     odd: tuple[str, ...] = ()
+    raced: float | None = None  # when this hand got to the pile, if a rival's was there too
 
 
 @dataclass(eq=False)
@@ -310,7 +311,8 @@ class Teller:
                 and self.seats.edges[first] in pile.stay.takers
             ):
                 t = min(last.rested, self._when(pile.stay.takers, first, pile.stay.last))
-                lays = Lay(Kind.STEAL, first, t, t, STEAL), replace(last, landed=last.rested)
+                second = replace(last, landed=last.rested, raced=last.landed)
+                lays = Lay(Kind.STEAL, first, t, t, STEAL), second
                 cost = story.cost + STOLEN_ON + self._unseen(pile.stay.takers, first)
                 yield replace(story, lays=lays, cost=cost)
 

@@ -4,32 +4,38 @@ import { request } from "./api.js";
 import { el, icon } from "./dom.js";
 
 const PICTURE_MS = 150;
+const SMALL_PICTURE_MS = 500;
 const READING_MS = 400;
 const PATIENCE_MS = 8000;
 const MOST_PHOTO_BYTES = 60e6;
 
-async function repeat(ms, wanted, job) {
+async function repeat(pause, wanted, job) {
   for (;;) {
     if (wanted() && !document.hidden) await job();
-    await new Promise((resolve) => setTimeout(resolve, ms));
+    await new Promise((resolve) => setTimeout(resolve, pause()));
   }
 }
 
 /** `onNews` hears whenever what `url` says changes. Lost contact comes as `{trouble}`. */
 export function followNews(url, onNews, wanted = () => true) {
   let last = "";
-  repeat(READING_MS, wanted, async () => {
-    const news = await request(url).catch((error) => ({ trouble: error.message }));
-    if (JSON.stringify(news) === last) return;
-    last = JSON.stringify(news);
-    onNews(news);
-  });
+  repeat(
+    () => READING_MS,
+    wanted,
+    async () => {
+      const news = await request(url).catch((error) => ({ trouble: error.message }));
+      if (JSON.stringify(news) === last) return;
+      last = JSON.stringify(news);
+      onNews(news);
+    },
+  );
 }
 
-export function followPicture(onPicture, wanted, ms = PICTURE_MS) {
-  repeat(ms, wanted, async () => {
+export function followPicture(onPicture, wanted, small = () => false) {
+  const pause = () => (small() ? SMALL_PICTURE_MS : PICTURE_MS);
+  repeat(pause, wanted, async () => {
     try {
-      const response = await fetch("/api/camera/picture", {
+      const response = await fetch(`/api/camera/picture${small() ? "?small" : ""}`, {
         signal: AbortSignal.timeout(PATIENCE_MS),
       });
       const blob = await response.blob();

@@ -1,74 +1,13 @@
 // The plays so far, and the calm cards that ask the table about fouls and doubts.
 
+import { openReplay } from "../replay/replay.js";
 import { sendPlay, sendTap } from "./api.js";
-import { choosePlay, editPlay, editable, tapper } from "./editor.js";
-import { attempt, badge, button, el, icon } from "./dom.js";
-import { openMenu } from "./sheet.js";
+import { attempt, badge, button, el, icon, iconButton } from "./dom.js";
+import { answerLabel, openEvent, ruling, tags } from "./rulings.js";
 
 const MOST_FLAGS = 3;
-const RULED = { "put-back": "put back", stands: "stands", dismissed: "did not happen" };
 
-function answerLabel(event, verdict) {
-  const aboutFoul = event.answers.includes("stands") && event.answers.includes("dismissed");
-  if (event.foul)
-    return {
-      "put-back": "Put it back",
-      stands: "Let it stand",
-      dismissed: "That's not what happened",
-    }[verdict];
-  if (aboutFoul)
-    return {
-      "put-back": "Yes: put it back",
-      stands: "Yes: let it stand",
-      dismissed: "No, it was fair",
-    }[verdict];
-  return { "put-back": "Take it back", stands: "The table is right", dismissed: "Leave it out" }[
-    verdict
-  ];
-}
-
-const ruling = (event, verdict) => ({ kind: "ruling", on: event.id, verdict });
-
-export function openRecord() {
-  const send = tapper();
-  openMenu(
-    "Open the record?",
-    [
-      ["Yes, show every hand", () => send({ play: { kind: "open" } })],
-      ["No, keep them hidden", () => {}],
-    ],
-    el(
-      "p",
-      "Everybody will see every hand and every card taken in this game, and every screen will say so.",
-    ),
-  );
-}
-
-function openEvent(state, event) {
-  const send = tapper();
-  const change = (action) => ({ action, event });
-  const changes = event.play && [
-    editable(state, event.play.kind) && [
-      "Correct it",
-      () => editPlay(state, event.play, change("correct")),
-    ],
-    ["It was another kind of play", () => choosePlay(state, "What was it?", change("correct"))],
-    ["Insert a play before it", () => choosePlay(state, "What was missed?", change("insert"))],
-    ["Remove it", () => send({ action: "remove", event: event.id })],
-  ];
-  openMenu(
-    event.text,
-    [
-      ...event.answers.map((verdict) => [
-        answerLabel(event, verdict),
-        () => send({ play: ruling(event, verdict) }),
-      ]),
-      event.ruling && ["Undo the ruling", () => send({ action: "remove", event: event.ruling })],
-      ...(changes ?? [["Open the record to change it", openRecord]]),
-    ],
-    event.why && el("p", event.why),
-  );
-}
+const replay = (state, event) => () => openReplay(state.game, { event: event.id });
 
 export function flagCards(state) {
   // A foul that nobody ruled on stands once its round is past; a question stays until answered.
@@ -77,6 +16,10 @@ export function flagCards(state) {
   const card = (event) =>
     el(
       `article.flag.${event.foul ? "foul" : ""}`,
+      {
+        onclick: ({ target }) =>
+          event.replay && !target.closest("button") && replay(state, event)(),
+      },
       el(
         "header.row",
         icon(event.foul ? "flag" : "question"),
@@ -85,6 +28,7 @@ export function flagCards(state) {
       el("p", event.why),
       el(
         ".row",
+        event.replay && button([icon("play"), "Watch"], replay(state, event), "primary"),
         event.answers.map((verdict) =>
           button(answerLabel(event, verdict), () =>
             attempt(() => sendPlay(ruling(event, verdict))),
@@ -102,16 +46,6 @@ export function flagCards(state) {
   );
 }
 
-function tags(event) {
-  const words = [
-    event.foul && "foul",
-    event.question && "question",
-    RULED[event.verdict],
-    event.corrected && "corrected",
-  ];
-  return words.filter(Boolean).map((word) => [" ", el("span.tag", word)]);
-}
-
 /** Rulings show as tags on the plays that they are about. `live` lets a play be changed. */
 export function playList(state, events, live) {
   const item = (event) =>
@@ -123,6 +57,7 @@ export function playList(state, events, live) {
         event.player === null ? icon("table") : badge(state.players[event.player]),
         el("span", el("span.words", event.text), tags(event)),
       ),
+      event.replay && iconButton("play", `Replay: ${event.text}`, replay(state, event), "quiet"),
     );
   return el("ol.plays", events.filter((event) => event.kind !== "ruling").map(item));
 }

@@ -1,5 +1,6 @@
 // One game from the history: its chart, every round's working, and every play.
 
+import { openReplay } from "../replay/replay.js";
 import { request, resumeGame, watch } from "./api.js";
 import { scoreChart } from "./chart.js";
 import { attempt, button, el, fill, icon, link } from "./dom.js";
@@ -7,6 +8,9 @@ import { openedNotice, playList, undoButton } from "./events.js";
 import { follow } from "./live.js";
 import { resultPanel } from "./result.js";
 import { roundNoun, scoreboard } from "./scores.js";
+import { openMenu } from "./sheet.js";
+
+const MOST_PLAYS = 300; // beyond these, a round is drawn only when it is asked for
 
 const page = document.getElementById("game");
 const number = Number(page.dataset.number);
@@ -16,29 +20,54 @@ async function resume() {
   location.assign("/");
 }
 
+const unfolded = new Set();
+
 function rounds(state, live) {
-  const last = Math.max(0, ...state.events.map((event) => event.round));
-  return Array.from({ length: last + 1 }, (_, at) => {
-    const [round, events] = [
-      state.rounds[at - 1],
-      state.events.filter((event) => event.round === at),
-    ];
-    return (
-      events.length > 0 &&
-      el(
-        "section.stack",
-        el("h2", at ? `${roundNoun(state)} ${at}` : "Before the deal"),
-        el(
-          ".columns",
-          round?.over && resultPanel(round, state.players),
-          el(".panel", playList(state, events, live)),
-        ),
-      )
-    );
+  const plays = [];
+  state.events.forEach((event) => (plays[event.round] ??= []).push(event));
+  const firstDrawn = state.events.at(-MOST_PLAYS)?.round ?? 0;
+  return plays.map((events, at) => {
+    const round = state.rounds[at - 1];
+    const section = el("section.stack");
+    const title = el("h2", at ? `${roundNoun(state)} ${at}` : "Before the deal");
+    const unfold = () => {
+      unfolded.add(at);
+      const result = round?.over && resultPanel(round, state.players);
+      return fill(
+        section,
+        title,
+        el(".columns", result, el(".panel", playList(state, events, live))),
+      );
+    };
+    if (at >= firstDrawn || unfolded.has(at)) return unfold();
+    return fill(section, el(".row.spread", title, button("Show its plays", unfold)));
   });
 }
 
-function show(state, live) {
+function footage({ filmed, bytes }) {
+  const size = `${Math.max(1, Math.round(bytes / 1e6))} MB`;
+  const erase = async () => {
+    await request(`/api/games/${number}/footage/delete`, {});
+    location.reload();
+  };
+  const confirm = () =>
+    openMenu(
+      "Delete this game's footage?",
+      [
+        [`Yes, delete ${size}`, erase],
+        ["No, keep it", () => {}],
+      ],
+      el("p", "Its replays will be gone for good. Its plays and scores stay."),
+    );
+  return (
+    filmed && [
+      button([icon("play"), "Watch the game"], () => openReplay(number, { at: 0 })),
+      button("Delete the footage", confirm),
+    ]
+  );
+}
+
+function show(state, live, filmed) {
   const record = state.concealed
     ? el("span.soft", "The record can be saved once the hands are down.")
     : link([icon("download"), "Save the record"], `/api/games/${number}/record`);
@@ -52,6 +81,7 @@ function show(state, live) {
       el("h1", state.title),
       el(
         ".row",
+        footage(filmed),
         record,
         live
           ? [undoButton(state), link("Back to the table", "/", "primary")]
@@ -75,7 +105,8 @@ watch((table) =>
   attempt(async () => {
     const turn = ++asked;
     const state = await request(`/api/games/${number}`);
-    if (turn === asked) show(state, table.game === number);
+    const filmed = await request(`/api/games/${number}/footage`);
+    if (turn === asked) show(state, table.game === number, filmed);
   }),
 );
 follow(() => {});

@@ -6,9 +6,10 @@ import { cardFace } from "./cards.js";
 import { scoreChart } from "./chart.js";
 import { attempt, button, el, fill, icon, link, listed } from "./dom.js";
 import { choosePlay, tapper } from "./editor.js";
-import { flagCards, openRecord, openedNotice, playList, undoButton } from "./events.js";
+import { flagCards, openedNotice, playList, undoButton } from "./events.js";
 import { follow } from "./live.js";
 import { preview } from "./preview.js";
+import { openRecord } from "./rulings.js";
 import { ruckusStage } from "./ruckus.js";
 import { rumbleStage } from "./rumble.js";
 import { roundNoun, scoreboard } from "./scores.js";
@@ -41,9 +42,9 @@ function welcome() {
       ".tiles",
       tile(
         "camera",
-        "Knocked?",
-        "Lay the hands down, and see every meld and the arithmetic.",
-        "/matchup",
+        "Set up the camera",
+        "Two minutes, once: choose it, aim it, try a card.",
+        "/setup",
       ),
       tile(
         "learn",

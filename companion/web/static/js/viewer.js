@@ -11,7 +11,7 @@ const middle = (outline, axis) =>
   outline.reduce((sum, point) => sum + point[axis], 0) / outline.length;
 
 /** `marks` are `{outline, look, onclick}` with a `card` or a `text` to label them by. */
-function overlay([width, height], marks) {
+export function overlay([width, height], marks) {
   const unit = Math.max(width, height) / LABELS_ACROSS;
   const shapes = marks.map(({ outline, look, onclick }) =>
     svg(`polygon.${look}`, { points: outline.join(" "), onclick }),
@@ -28,7 +28,12 @@ function overlay([width, height], marks) {
         svg("text", { x, y, "font-size": unit * 0.74 }, text),
       );
     });
-  return svg("svg", { viewBox: `0 0 ${width} ${height}` }, shapes, labels);
+  return svg(
+    "svg",
+    { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none" },
+    shapes,
+    labels,
+  );
 }
 
 export function viewer(box) {

@@ -6,12 +6,15 @@ import { choice, dropdown, field, toggle } from "../js/controls.js";
 import { useDeck } from "../js/designs.js";
 import { attempt, button, el, fill, icon, link, listed, named } from "../js/dom.js";
 import { openSheet } from "../js/sheet.js";
+import { watchStatus } from "../js/status.js";
 import { viewer } from "../js/viewer.js";
+import { refereeMarks } from "../replay/overlay.js";
+import { openReplay } from "../replay/replay.js";
+import { openRestore } from "../replay/restore.js";
 import { cornerDragger } from "./corners.js";
 
 const EDGES = ["bottom", "left", "top", "right"];
 const SPREAD = { 2: ["bottom", "top"], 3: ["bottom", "left", "right"], 4: EDGES };
-const PICTURE_MS = 300;
 
 const view = el("button.view", {
   type: "button",
@@ -29,6 +32,7 @@ export const refereePanel = el(
 );
 const picture = viewer(view);
 let news = {};
+let status = {};
 let said = "";
 let hadCamera = false;
 
@@ -103,20 +107,28 @@ function seating(players) {
   return `${listed(players.map((player, at) => `${player.name} at the ${seats[at]}`))}.`;
 }
 
-function marks({ piles = [], board, size }) {
-  const counts = piles.map(({ design, outline, count }) => ({
-    outline,
-    look: design === "?" ? "loose.doubtful" : "loose",
-    text: design === "BACK" ? null : design === "?" ? "?" : `${count}`,
-  }));
-  const frame = board &&
-    size && { outline: board.map(([x, y]) => [x * size[0], y * size[1]]), look: "yellow" };
-  return frame ? [frame] : counts;
+function outlines({ marks = [], board, size }) {
+  if (!size) return [];
+  const frame = board && {
+    outline: board.map(([x, y]) => [x * size[0], y * size[1]]),
+    look: "yellow",
+  };
+  return frame ? [frame] : refereeMarks(marks, size);
+}
+
+function replays() {
+  const { game } = current();
+  return (
+    status.filmed && [
+      button([icon("play"), "What just happened?"], () => openReplay(game)),
+      button([icon("undo"), "Put the table back"], () => attempt(() => openRestore(game))),
+    ]
+  );
 }
 
 function show(next) {
   news = next;
-  const { camera, live, trouble, hindrance, prompt, deck, size, advice = [] } = news;
+  const { camera, live, trouble, hindrance, prompt, deck, size } = news;
   const { players, setup } = current();
   const ruckus = setup?.game === "ruckus";
   if ("deck" in news) useDeck(news.pictures);
@@ -124,11 +136,11 @@ function show(next) {
   hadCamera ||= camera;
   refereePanel.hidden = !hadCamera && !(ruckus && deck);
   view.hidden = !live;
-  picture.show("Live", size && { size }, marks(news));
+  picture.show("Live", size && { size }, outlines(news));
   const detail =
-    advice[0] ??
+    (status.light === "unsure" && status.why) ||
     (ruckus ? seating(players) : !live && "Its picture is hidden while the hands are.");
-  const saying = JSON.stringify([trouble, hindrance, prompt, deck, ruckus, detail]);
+  const saying = JSON.stringify([trouble, hindrance, prompt, deck, ruckus, detail, status.filmed]);
   if (saying === said) return; // a button must not be replaced under a finger
   said = saying;
   refereePanel.classList.toggle("asking", Boolean(prompt));
@@ -137,14 +149,23 @@ function show(next) {
     el("strong", trouble ?? hindrance ?? prompt ?? "The camera is keeping the score."),
     !trouble && !hindrance && detail && el("small.soft", detail),
   );
-  if (!ruckus) fill(tools, button([icon("camera"), "Camera"], pointOutBoard));
+  if (!ruckus) fill(tools, replays(), button([icon("camera"), "Camera"], pointOutBoard));
   else if (deck)
     fill(
       tools,
+      replays(),
       button([icon("players"), "Seats and deck"], () => attempt(seatsAndDeck)),
     );
-  else fill(tools, link("Teach the deck", "/teach", "primary"));
+  else fill(tools, replays(), link("Teach the deck", "/teach", "primary"));
 }
 
 followNews("/api/referee", show, () => refereePanel.isConnected);
-followPicture(picture.live, () => refereePanel.isConnected && news.live, PICTURE_MS);
+followPicture(
+  picture.live,
+  () => refereePanel.isConnected && news.live,
+  () => !refereePanel.classList.contains("large"),
+);
+watchStatus((next) => {
+  status = next;
+  if (refereePanel.isConnected) show(news);
+});

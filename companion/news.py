@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 
 
-class Feed:
+class News:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._latest: str | None = None

@@ -1,0 +1,108 @@
+"""`railbird doctor`: the set-up page's advice, from a shell."""
+
+import json
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from companion.cli.options import detector_options, json_option, source_option
+from companion.rules.words import counted, listed
+from companion.sight import open_eye, seeing
+from companion.store.camera_settings import CameraSettings, load_settings
+from companion.store.decks import Decks
+from companion.store.home import home
+
+SETTLE_S = 2.0  # for exposure and focus, and to count frames in
+SLOWEST_RATE = 8  # frames a second
+
+
+def _camera(source: str | None, kept: CameraSettings, runner: str, model: Path | None) -> Any:
+    from companion.advice import Tip, set_up_tips
+    from companion.sources import name_of, open_feed, remembered
+    from vision.labels import UNKNOWN
+    from vision.quality import measure
+    from vision.video import PATIENCE_S
+
+    if not (feed := open_feed(source or remembered(kept), kept)):
+        return {"light": "off", "why": "No camera is in use."}
+    with closing(feed):
+        feed.start()
+        if not feed.trouble:
+            feed.after(None, PATIENCE_S + 1)
+        before = feed.arrivals
+        time.sleep(SETTLE_S if feed.live and feed.newest else 0)
+        rate = (feed.arrivals - before) / SETTLE_S if feed.live else None
+        frame, trouble = feed.newest, feed.trouble
+    found: dict[str, Any] = {"camera": name_of(feed.source)}
+    if trouble or not frame:
+        return found | {"light": "lost", "why": trouble or "The camera has not answered."}
+    seen = open_eye(runner, model).observe(frame.picture)
+    tips = list(set_up_tips(seen, measure(frame.picture, frame.small, seen.card_length)))
+    if rate is not None and rate < SLOWEST_RATE:
+        tips.append(Tip("slow", "The camera is slow: give it more light, or another USB port."))
+    return found | {
+        "light": "unsure" if tips else "watching",
+        "why": "The picture could be better." if tips else "The picture is good.",
+        "size": seen.size,
+        "rate": rate,
+        "card_length": seen.card_length,
+        "cards": [card.name for card in seen.all("card") if card.name != UNKNOWN],
+        "advice": [asdict(tip) for tip in tips],
+    }
+
+
+def _storage(folder: Path, kept: CameraSettings) -> dict[str, Any]:
+    from companion.store.footage import DISK_FULL, LEAST_FREE_BYTES, Footage
+
+    free = shutil.disk_usage(next(p for p in (folder, *folder.parents) if p.exists())).free
+    return {
+        "folder": str(folder),
+        "free_mb": round(free / 1e6),
+        "footage_mb": round(Footage(folder).used / 1e6),
+        "cap_mb": kept.cap_mb,
+        "recording": kept.recording,
+        "disk": DISK_FULL if kept.recording and free < LEAST_FREE_BYTES else None,
+        "decks": [deck.name for deck in Decks(folder).all()],
+    }
+
+
+def _in_words(found: dict[str, Any]) -> Iterator[str]:
+    webcams = [f"{name} ({number})" for number, name in found["webcams"].items()]
+    yield f"Webcams:   {listed(webcams) if webcams else 'none found'}"
+    if "camera" in found:
+        yield f"Camera:    {found['camera']}"
+    if "size" in found:
+        rate = f", {found['rate']:.0f} frames a second" if found["rate"] else ""
+        yield f"Picture:   {found['size'][0]} × {found['size'][1]}{rate}"
+        none = "no standard card is in sight: lay one down, to test the distance"
+        yield f"Cards:     {' '.join(found['cards']) or none}"
+    yield f"Status:    {found['light']}. {found['why']}"
+    yield from (f"           {tip['text']}" for tip in found.get("advice", ()))
+    footage = f"{found['footage_mb']} of {found['cap_mb']} MB used"
+    yield f"Recording: {'on' if found['recording'] else 'off'}, {footage}. {found['disk'] or ''}"
+    decks = counted(len(found["decks"]), "taught deck")
+    yield f"Data:      {found['folder']}, with {decks} and {found['free_mb']} MB free"
+
+
+@click.command()
+@source_option
+@json_option
+@detector_options
+def doctor(source: str | None, as_json: bool, runner: str, model: Path | None) -> None:
+    """Check the camera, the light and the disk. Close the dashboard first: it holds the camera."""
+    folder = home().absolute()
+    kept = load_settings(folder)
+    with seeing():
+        from vision.webcam import webcams
+
+        found = {"webcams": webcams()} | _camera(source, kept, runner, model)
+    found |= _storage(folder, kept)
+    click.echo(json.dumps(found) if as_json else "\n".join(map(str.rstrip, _in_words(found))))
+    if found["light"] == "lost":
+        raise SystemExit(1)

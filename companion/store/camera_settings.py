@@ -1,0 +1,96 @@
+"""What was chosen in the set-up: the camera, how its picture is framed, and the recording."""
+
+import ipaddress
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from companion.rules.errors import Refusal, quoted
+from companion.rules.values import read_fields, read_list, read_switch, read_text, read_whole
+from companion.store.home import write_whole
+
+FORMAT = 1
+FILE = "camera.json"
+LONGEST_SOURCE = 500
+LEAST_CAP_MB, MOST_CAP_MB = 50, 1_000_000
+LEAST_AREA = 0.15  # of the picture's width and height
+WHOLE = (0.0, 0.0, 1.0, 1.0)
+_SCHEMES = ("http", "https", "rtsp")
+_HOME_NAMES = (".local", ".lan", ".home", ".home.arpa", ".internal")
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    source: str = "0"
+    name: str | None = None  # a webcam's, since its number changes with what is plugged in
+    framings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by camera
+    recording: bool = True
+    cap_mb: int = 5000
+    done: bool = False  # the set-up has been gone through
+
+
+def _at_home(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return (host[:1].isalpha() and "." not in host) or host.endswith(_HOME_NAMES)
+    return not (address.is_global or address.is_link_local or address.is_unspecified)
+
+
+def read_source(value: object) -> str:
+    """What a screen may choose: no file, and nothing outside the house."""
+    source = read_text(value, "The camera's address", LONGEST_SOURCE)
+    if source == "none" or (source.isascii() and source.isdigit() and len(source) < 4):
+        return source
+    source = source if "://" in source else f"http://{source}"
+    try:
+        parts = urlsplit(source)
+        host, _ = parts.hostname, parts.port
+    except ValueError:
+        host = None
+    if not host or parts.scheme not in _SCHEMES or " " in source:
+        raise Refusal("A phone camera's address looks like http://192.168.1.20:8080/video.")
+    if not _at_home(host):
+        raise Refusal(f"{quoted(host)} is not on your home network, and nothing leaves the house.")
+    return parts.geturl()
+
+
+def read_framing(value: object) -> dict[str, Any]:
+    given = read_fields(value, "The framing", ("flip", "turn", "area"))
+    turn = read_whole(given.get("turn", 0), "The quarter turns", 0, 3)
+    sides = read_list(given.get("area", list(WHOLE)), "The table's area", 4)
+    area = [float(n) for n in sides if isinstance(n, int | float) and 0 <= n <= 1]
+    if len(area) != 4:
+        raise Refusal("The table's area is its left, top, right and bottom, each from 0 to 1.")
+    if min(area[2] - area[0], area[3] - area[1]) < LEAST_AREA:
+        raise Refusal("That part of the picture is too small to be the table.")
+    flip = read_switch(given.get("flip", False), "Flipping")
+    return {"flip": flip, "turn": turn, "area": tuple(area)}
+
+
+def read_cap(value: object) -> int:
+    return read_whole(value, "The megabytes of footage", LEAST_CAP_MB, MOST_CAP_MB)
+
+
+def load_settings(home: Path) -> CameraSettings:
+    """If the file cannot be read nothing is recorded, since that may have been the choice."""
+    try:
+        given = json.loads((home / FILE).read_bytes())["camera"]
+        return CameraSettings(
+            read_source(given["source"]),
+            given["name"] and str(given["name"]),
+            {str(name): read_framing(each) for name, each in dict(given["framings"]).items()},
+            read_switch(given["recording"], "Recording"),
+            read_cap(given["cap_mb"]),
+            bool(given["done"]),
+        )
+    except FileNotFoundError:
+        return CameraSettings()
+    except (OSError, ValueError, KeyError, TypeError):
+        return CameraSettings(recording=False, cap_mb=MOST_CAP_MB)
+
+
+def save_settings(home: Path, settings: CameraSettings) -> None:
+    write_whole(home / FILE, json.dumps({"format": FORMAT, "camera": asdict(settings)}))

@@ -1,0 +1,79 @@
+"""The routes for replays and footage."""
+
+import io
+import time
+import zlib
+
+from flask import Blueprint, Response, request, send_file
+
+from companion.camera import Camera
+from companion.keeper import Scorekeeper
+from companion.replays import NoFootage, Replays
+from companion.rules.codec import LAST_ENTRY
+from companion.rules.values import read_whole
+from companion.view import Json
+from companion.web.api import GAME
+
+_MS = "int(max=99999999999)"
+
+
+def _mp4(video: bytes, name: str) -> Response:
+    """Safari asks in ranges. The tag tells it if a clip has grown between two of them."""
+    response = send_file(
+        io.BytesIO(video),
+        "video/mp4",
+        as_attachment="download" in request.args,
+        download_name=f"railbird-{name}.mp4",
+        etag=str(zlib.crc32(video)),
+    )
+    response.headers.update({"Cache-Control": "no-store", "Accept-Ranges": "bytes"})
+    return response
+
+
+def _asked(name: str) -> int | None:
+    given = request.args.get(name)
+    return None if given is None else read_whole(given, f'"{name}"', 0, LAST_ENTRY)
+
+
+def replay_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
+    routes = Blueprint("replays", __name__, url_prefix=f"/api/games/{GAME}")
+    replays = Replays(keeper)
+
+    @routes.get("/replay")
+    def replay(number: int) -> Json:
+        return replays.describe(number, _asked("event"), _asked("at"))
+
+    @routes.get(f"/events/<int(max={LAST_ENTRY}):event>.mp4")
+    def event_video(number: int, event: int) -> Response:
+        return _mp4(replays.video_of(number, event), f"game-{number}-play-{event}")
+
+    @routes.get(f"/footage/<{_MS}:start>-<{_MS}:end>.mp4")
+    def video(number: int, start: int, end: int) -> Response:
+        minutes, seconds = divmod(start // 1000, 60)
+        return _mp4(replays.video(number, start, end), f"game-{number}-{minutes}m{seconds:02}s")
+
+    @routes.get(f"/footage/<{_MS}:t>.jpg")
+    def picture(number: int, t: int) -> Response:
+        return Response(replays.picture(number, t), mimetype="image/jpeg")
+
+    @routes.get("/rests")
+    def rests(number: int) -> Json:
+        """When the table lay at rest, and which of those times is likeliest to be wanted."""
+        kept, game = camera.recorder.rests, keeper.on_table
+        if kept and game and kept[0] == game.number == number:
+            now = time.monotonic() - game.zero
+            times, good = kept[1].moments(now)
+            if times := replays.showable(number, times):
+                return {"times": times, "good": good if good in times else times[0], "now": now}
+        raise NoFootage("There is no picture of the table at rest that can be shown.")
+
+    @routes.get("/footage")
+    def footage(number: int) -> Json:
+        return {"bytes": keeper.footage.size(number), "filmed": bool(keeper.footage.span(number))}
+
+    @routes.post("/footage/delete")
+    def delete(number: int) -> Json:
+        keeper.consult(number, lambda _: keeper.footage.delete(number))
+        return footage(number)
+
+    return routes

@@ -1,0 +1,106 @@
+"""The routes for setting the camera up, and for its status light."""
+
+from dataclasses import asdict
+
+from flask import Blueprint, Response, abort, render_template
+
+from companion.advice import set_up_tips
+from companion.camera import Camera
+from companion.health import Health
+from companion.keeper import Scorekeeper
+from companion.rules.cards import spoken
+from companion.rules.ruckus import design_title
+from companion.rules.values import read_fields, read_switch
+from companion.sources import NO_SOURCE, name_of
+from companion.store.camera_settings import read_cap, read_framing, read_source
+from companion.teaching import recognising
+from companion.view import Json
+from companion.web.api import json_body
+from companion.web.pictures import CONCEALED, concealed, live_picture, shown
+from vision.labels import BACK, UNKNOWN
+from vision.video import is_stream, shown_as
+from vision.webcam import webcams
+
+ADVICE_S = 0.7  # between measurements of the picture
+
+
+def _test_cards(keeper: Scorekeeper, camera: Camera) -> Json:
+    picture, taught = live_picture(keeper, camera), camera.refereeing.taught
+    cards = camera.eye().observe(picture).all("card")
+    names = [spoken(card.name) for card in cards if card.name not in (BACK, UNKNOWN)]
+    if taught and not names:
+        designs = camera.eye().observe(picture, deck=recognising(taught)).all("card")
+        names = [design_title(card.name) for card in designs if card.name not in (BACK, UNKNOWN)]
+    return {"cards": names, "unnamed": any(card.name == UNKNOWN for card in cards)}
+
+
+def setup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
+    routes, health = Blueprint("setup", __name__), Health(keeper, camera)
+
+    @routes.get("/setup")
+    def page() -> str:
+        return render_template("setup.html")
+
+    @routes.get("/api/status")
+    def status() -> Json:
+        return health.report()
+
+    @routes.get("/api/setup")
+    def settings() -> Json:
+        feed, kept = camera.feed, camera.settings
+        return {
+            "webcams": [{"source": str(n), "name": name} for n, name in webcams().items()],
+            "source": shown_as(feed.source) if feed else NO_SOURCE,
+            "name": feed and name_of(feed.source),
+            "stream": bool(feed and is_stream(feed.source)),
+            "framing": feed and asdict(feed.framing),
+            "recording": kept.recording,
+            "cap_mb": kept.cap_mb,
+            "used_mb": round(keeper.footage.used / 1e6),
+            "done": kept.done,
+        }
+
+    @routes.post("/api/setup")
+    def change() -> Json:
+        readers = {
+            "source": read_source,
+            "framing": read_framing,
+            "cap_mb": read_cap,
+            "recording": lambda value: read_switch(value, "Recording"),
+            "done": lambda value: read_switch(value, "Done"),
+        }
+        given = read_fields(json_body(), "The set-up", list(readers))
+        wanted: Json = {name: readers[name](value) for name, value in given.items()}
+        if "source" in wanted:
+            camera.choose(wanted.pop("source"))
+        if "framing" in wanted:
+            camera.reframe(wanted.pop("framing"))
+        camera.change(**wanted)
+        return settings()
+
+    @routes.get("/api/setup/advice")
+    def advice() -> Json:
+        if concealed(keeper):
+            return {"trouble": CONCEALED, "live": False}
+        seen = camera.seen()
+        quality = health.quality(seen, ADVICE_S)
+        return {
+            "trouble": camera.trouble,
+            "live": camera.picture() is not None,
+            "cards": seen and len(seen.all("card")),
+            "tips": [asdict(tip) for tip in set_up_tips(seen, quality)] if quality else [],
+        }
+
+    @routes.get("/api/setup/picture")
+    def picture() -> Response:
+        """All that the camera sees, for marking the table in it."""
+        live_picture(keeper, camera)
+        if not (feed := camera.feed) or (whole := feed.unframed) is None:
+            abort(503, camera.trouble)
+        return Response(shown(feed.framing.upright(whole)), mimetype="image/jpeg")
+
+    @routes.post("/api/setup/test")
+    def test_card() -> Json:
+        return _test_cards(keeper, camera)
+
+    return routes

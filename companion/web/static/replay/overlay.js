@@ -1,0 +1,48 @@
+// What the referee saw at a moment, and the place in question, drawn over a picture.
+
+import { el, svg } from "../js/dom.js";
+import { overlay } from "../js/viewer.js";
+
+const ZOOM = 2.6;
+const RING = 0.07; // of the picture's width
+
+export function clock(t) {
+  const seconds = (Math.floor((t % 60) * 10) / 10).toFixed(1).padStart(4, "0");
+  return `${Math.floor(t / 60)}:${seconds}`;
+}
+
+/** `marks` are the referee's, in fractions of a picture of `size`. */
+export const refereeMarks = (marks, [width, height]) =>
+  marks.map(({ outline, kind, name, count }) => ({
+    outline: outline.map(([x, y]) => [x * width, y * height]),
+    look: name === "?" ? "loose.doubtful" : "loose",
+    text: name === "?" || kind === "die" ? name : count ? `${count}` : null,
+  }));
+
+export function drawing(clip, t) {
+  const [width, height] = clip.size;
+  const seen = clip.sightings.findLast((each) => each.t <= t) ?? clip.sightings[0];
+  const picture = overlay(clip.size, refereeMarks(seen?.marks ?? [], clip.size));
+  const ring = (place, look) =>
+    place &&
+    svg(`circle.ring.${look}`, { cx: place[0] * width, cy: place[1] * height, r: RING * width });
+  picture.append(...[ring(clip.taken_from, "from"), ring(clip.place, "")].filter(Boolean));
+  return picture;
+}
+
+/** Fill the lens's window with the surroundings of a place; with none, the whole picture. */
+export function zoomTo(lens, place) {
+  const shift = (share) => `${100 * Math.min(0, Math.max(1 - ZOOM, 0.5 - share * ZOOM))}%`;
+  lens.style.transform = place ? `translate(${place.map(shift)}) scale(${ZOOM})` : "";
+}
+
+export const pictureAt = (game, t) => `/api/games/${game}/footage/${Math.round(t * 1000)}.jpg`;
+
+/** One frame of a clip, with its outlines. */
+export function still(game, clip, t, alt) {
+  return el(
+    ".screen",
+    { "--shape": clip.size[0] / clip.size[1] },
+    el(".lens", el("img", { src: pictureAt(game, t), alt }), el(".marks", drawing(clip, t))),
+  );
+}

@@ -1,0 +1,118 @@
+"""A film with an illegal steal is refereed live, and the dispute is settled by its replay."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+
+from filming import film, seen
+from playwright.sync_api import expect
+from screens import expect_totals, sheet, tap
+from scripted import ROBOT
+
+from companion import teaching
+from companion.keeper import Scorekeeper
+from companion.rules.plays import Deal, Set, Steal
+from companion.taps import Tap
+from vision.eye import Eye
+
+DEMO = Path(teaching.__file__).parent / "demos/ruckus"
+FILM_PATIENCE_MS = 240_000
+
+
+def wait_until_playing(page):
+    video = page.locator("dialog video")
+    expect(video).not_to_have_js_property("currentTime", 0)
+    expect(video).not_to_have_js_property("videoWidth", 0)
+    return video
+
+
+def test_an_illegal_steal_is_flagged_replayed_and_put_back(start_server, open_page, tmp_path):
+    truth = json.loads((DEMO / "truth.json").read_text())
+    (foul,) = (event for event in truth["events"] if event["foul"])
+    teaching.learn(tmp_path / "home", "demo", teaching.faces_in_folder(Eye(), DEMO / "deck"))
+    server = start_server(
+        *("--source", str(DEMO / "film.mp4"), "--game", "ruckus"),
+        *("--seats", ",".join(truth["seats"]), "--no-out-on-play"),
+    )
+    page = open_page(server.url)
+    expect_totals([page], *[0] * len(truth["seats"]))
+    expect(page.locator(".pile img").first).to_be_visible(timeout=FILM_PATIENCE_MS)
+    flag = page.locator(".flag.foul")
+    expect(flag).to_contain_text(f"Player {foul['player'] + 1} stole", timeout=FILM_PATIENCE_MS)
+
+    flag.locator("p").click()
+    video = wait_until_playing(page)
+    expect(sheet(page)).to_contain_text("You need the same picture to steal a pile.")
+    expect(sheet(page)).to_contain_text("The camera is sure.")
+    expect(page.locator(".player polygon").first).to_be_attached()
+    expect(sheet(page).get_by_alt_text("The table before")).to_have_js_property("complete", True)
+    scrubber = sheet(page).get_by_role("slider", name="Frame")
+    scrubber.fill("10")
+    expect(video).to_have_js_property("paused", True)
+    at = video.evaluate("video => video.currentTime")
+    tap(sheet(page), "Next frame")
+    expect(scrubber).to_have_value("11")
+    assert 0 < video.evaluate("video => video.currentTime") - at < 0.5
+    tap(sheet(page), "Previous frame")
+    expect(scrubber).to_have_value("10")
+    tap(sheet(page), "⅕×")
+    expect(video).to_have_js_property("playbackRate", 0.2)
+    tap(sheet(page), "Zoom")
+    expect(page.locator(".player .lens")).not_to_have_css("transform", "none")
+
+    # The game has gone on being watched behind the replay.
+    totals = page.locator(".score .total")
+    expect(totals).to_have_text(list(map(str, truth["scores"])), timeout=FILM_PATIENCE_MS)
+    assert [event["foul"] for event in server.state()["events"] if event["foul"]] == [foul["foul"]]
+    tap(sheet(page), "Put it back")
+    expect(totals.nth(foul["player"])).not_to_have_text(str(truth["scores"][foul["player"]]))
+    assert "put-back" in [event["verdict"] for event in server.state()["events"]]
+    tap(sheet(page), "Undo the ruling")
+    expect_totals([page], *truth["scores"])
+    tap(sheet(page), "Close")
+
+    tap(page, "What just happened?")
+    wait_until_playing(page)
+    with page.expect_download() as saving:
+        sheet(page).get_by_role("link", name="Save the clip").click()
+    assert saving.value.path().read_bytes()[4:8] == b"ftyp"
+    tap(sheet(page), "Close")
+    tap(page, "Put the table back")
+    picture = sheet(page).get_by_alt_text("The table as it was")
+    expect(picture).to_have_js_property("naturalWidth", 1280)
+
+
+def test_a_photo_finish_is_watched_from_the_history_and_then_deleted(
+    start_server, open_page, tmp_path
+):
+    setup = {"setup": {"game": "ruckus", "players": ["Ann", "Bo", "Cy"]}}
+    with closing(Scorekeeper(tmp_path / "home")) as keeper:
+        keeper.start(Tap("one", None, 0, setup))
+        film(keeper.footage, 1, 0, 30, rate=5)
+        seen(keeper, 1, Deal())
+        pile = seen(keeper, 5, Set(0, ROBOT), place=(0.3, 0.6))
+        seen(keeper, 12, Steal(1, pile), landed=11)
+        seen(keeper, 13, Steal(2, pile), landed=11.2)
+        keeper.footage.cut()
+        keeper.start(Tap("two", 1, 0, setup))
+    page = open_page(start_server().url + "/games/1")
+    tap(page, "Replay: Cy steals")
+    finish = page.get_by_role("region", name="Photo finish")
+    expect(finish).to_contain_text("Too close to call.")
+    expect(finish.locator("b")).to_have_text(["0:11.0", "0:11.2"])
+    tap(finish, "Later: Bo")
+    tap(finish, "Later: Bo")
+    expect(finish.locator("b").first).to_have_text("0:11.4")
+    expect(finish.locator("img").first).to_have_js_property("naturalWidth", 320)
+    tap(page.get_by_role("group", name="Timeline"), "Ann lays")
+    expect(finish).to_be_hidden()
+    tap(sheet(page), "Close")
+
+    tap(page, "Watch the game")
+    wait_until_playing(page).evaluate("video => { video.currentTime = video.duration - 0.1; }")
+    expect(page.locator(".player .status")).to_contain_text("0:21")
+    tap(sheet(page), "Close")
+    tap(page, "Delete the footage")
+    tap(sheet(page), "Yes, delete")
+    expect(page.get_by_role("button", name="Watch the game")).to_be_hidden()
+    expect(page.get_by_text("Cy steals")).to_be_visible()
