@@ -15,6 +15,7 @@ from vision.observation import Observation
 from vision.quality import Quality, measure
 
 WATCHING, UNSURE, LOST, OFF = "watching", "unsure", "lost", "off"
+LAGGING_S = 2.5
 MEASURED_S = 5.0  # between measurements of the picture during a game
 
 
@@ -49,6 +50,8 @@ class Health:
             return (LOST, "The camera has not answered.") if late else (UNSURE, "It is starting.")
         if (hindrance := refereeing.hindrance) not in (None, NO_GAME, SWITCHED_OFF):
             return UNSURE, hindrance or ""
+        if feed.behind > LAGGING_S:
+            return UNSURE, "This computer is too busy to keep up: close other programs."
         seen, following = refereeing.seen, refereeing.following
         if tip := next(tips(seen, self.quality(seen)), None):
             return UNSURE, tip.text
@@ -59,6 +62,7 @@ class Health:
     def report(self) -> Json:
         light, why = self._light()
         camera, game, footage = self._camera, self._keeper.on_table, self._keeper.footage
+        feed = camera.feed
         recording = camera.settings.recording and light != OFF
         stopped = (footage.trouble or camera.faults.get("Recording")) if recording else None
         return {
@@ -66,6 +70,7 @@ class Health:
             "why": why,
             "recording": bool(recording and not stopped),
             "filmed": bool(game and footage.span(game.number)),
-            "set_up": camera.settings.done,
+            "behind": round(feed.behind, 1) if feed else 0,
+            "dropped": feed.dropped if feed else 0,
             "notices": list(filter(None, (self._keeper.notice, stopped))),
         }

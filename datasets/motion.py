@@ -110,6 +110,14 @@ class Action:
     events: list[dict[str, Any]] = field(default_factory=list)
     length: float = 0.0
 
+    def hand_left(self, player: int, t: float) -> float:
+        """When the hand that made a play at `t` had drawn a card's length away from it."""
+        own = (reach for reach in self.reaches if reach.player == player)
+        reach = max(own, key=lambda r: (r.start <= t <= r.end, r.start <= t, len(r.path), r.start))
+        steps = [t + n / 50 for n in range(round((reach.end - t) * 50))] or [reach.end]
+        place = reach.at(steps[0]).point
+        return max(each for each in steps if math.dist(reach.at(each).point, place) < 1)
+
     def shift(self, t: float) -> Point:
         past = [by for when, by in self.bumps if when <= t]
         return sum(x for x, _ in past), sum(y for _, y in past)

@@ -10,8 +10,10 @@ import sys
 import urllib.error
 import urllib.request
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import settings
 
@@ -32,10 +34,19 @@ CHROMIUM_FLAGS = [
 
 
 class Server:
-    """`railbird serve` in a process of its own, on this machine only."""
+    """`railbird serve` in a process of its own, on this machine only.
 
-    def __init__(self, home, *options):
+    `under` is a command to run it with, and `after` is Python that its process runs first.
+    """
+
+    def __init__(self, home, *options, under=(), after=""):
         self.home, self.options = home, options
+        self.launch = [
+            *under,
+            sys.executable,
+            "-c",
+            f"{after}\nfrom companion.cli import main\nmain()",
+        ]
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
@@ -43,7 +54,7 @@ class Server:
 
     def start(self):
         """Also after `kill`, on the same port and the same data."""
-        command = [sys.executable, "-m", "companion", "serve", "--host", "127.0.0.1"]
+        command = [*self.launch, "serve", "--host", "127.0.0.1"]
         options = [option for option in self.options if option != REMEMBERED]
         source = [] if REMEMBERED in self.options else ["--source", "none"]
         self.process = subprocess.Popen(
@@ -56,6 +67,9 @@ class Server:
         assert any(self.url in line for line in self.process.stdout), "the server did not start"
 
     def kill(self):
+        with suppress(psutil.NoSuchProcess):
+            for child in psutil.Process(self.process.pid).children():
+                child.kill()
         self.process.kill()
         self.process.wait()
         self.process.stdout.close()
@@ -95,8 +109,8 @@ def start_server(tmp_path):
     """Starts a server with the given command-line options, and ends it after the test."""
     started = []
 
-    def start(*options):
-        started.append(Server(tmp_path / "home", *options))
+    def start(*options, **how):
+        started.append(Server(tmp_path / "home", *options, **how))
         return started[-1]
 
     yield start

@@ -41,6 +41,7 @@ class Feed:
         self.origin = time.monotonic()  # when the frames' clock stood at 0
         self.moved_at = 0.0  # on that clock
         self.arrivals = 0  # of frames, kept or not
+        self.dropped = 0  # looks that waited too long
         self._failure: str | None = None
         self._dark = False
         self._heard_at = self._kept_at = -math.inf
@@ -78,6 +79,12 @@ class Feed:
         if self.live and self._now() - self._heard_at > SILENCE_S:
             return "The camera has stopped sending pictures."
         return LIGHTS_OFF if self._dark else None
+
+    @property
+    def behind(self) -> float:
+        """For how long the next look has been waiting."""
+        with self._fresh:
+            return max(0.0, self._now() - self._looks[0].time) if self._looks else 0.0
 
     def after(self, frame: Frame | None, patience: float) -> Frame | None:
         """The newest frame, once it is not `frame`; None if no other comes in time."""
@@ -117,6 +124,7 @@ class Feed:
                 if not before or motion.changed(before.small, frame.small).mean() > motion.STIRRING:
                     self.moved_at = frame.time
                 self._compared, self._dark = frame, quality.brightness(frame.small) < quality.BLACK
+                self.dropped += len(self._looks) == BACKLOG
                 self._looks.extend([] if self._dark else [frame])
             self.newest, self.unframed, self._failure = frame, whole.picture, None
             self._fresh.notify_all()

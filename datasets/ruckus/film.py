@@ -3,8 +3,6 @@
 from pathlib import Path
 from random import Random
 
-import cv2
-
 from companion.rules.ruckus import design_title
 from companion.rules.setup import RULEBOOK_DESIGNS
 from datasets import paint
@@ -15,6 +13,7 @@ from datasets.picture_cards import card_back, picture_card
 from datasets.ruckus.timeline import Timeline
 from vision.boxes import Array, Box
 from vision.labels import BACK
+from vision.photos import as_jpeg
 
 
 class RuckusStudio(Studio):
@@ -31,6 +30,11 @@ class RuckusStudio(Studio):
         height, width = photo.shape[:2]
         return photo[height // 4 : -height // 4, width // 3 : -width // 3]
 
+    def photograph_deck(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in self.props:
+            (folder / f"{name.lower()}.jpg").write_bytes(as_jpeg(self.lesson(name)))
+
 
 def _design(art: Art, rng: Random, name: str) -> Array:
     """A picture card with its design's name on a label."""
@@ -45,8 +49,5 @@ def _design(art: Art, rng: Random, name: str) -> Array:
 def write_film(folder: Path, timeline: Timeline, art: Art, camera: Camera) -> None:
     """Write `film.mp4`, `truth.json`, and `deck/` with a photo of each design."""
     studio = RuckusStudio(timeline, len(timeline.style.seats), art, camera)
-    (folder / "deck").mkdir(parents=True, exist_ok=True)
-    for name in studio.props:
-        _, jpeg = cv2.imencode(".jpg", studio.lesson(name), [cv2.IMWRITE_JPEG_QUALITY, 85])
-        (folder / "deck" / f"{name.lower()}.jpg").write_bytes(jpeg.tobytes())
+    studio.photograph_deck(folder / "deck")
     studio.write(folder, timeline.truth())

@@ -3,6 +3,7 @@
 from ruckus_table import (
     ANN,
     BO,
+    CY,
     EYE,
     FISH,
     MIDDLE,
@@ -13,6 +14,9 @@ from ruckus_table import (
     ann_on_her_last_card,
     dealt,
 )
+
+from companion.rules.plays import Remove
+from companion.rules.races import race_of
 
 WITHIN_S = 2
 
@@ -147,3 +151,34 @@ def test_a_false_out_is_asked_about_and_called_when_the_kept_cards_show():
     assert (("false-out", ANN) in table.questions, table.accused) == (True, set())
     table.leftovers(ANN, 2)
     assert table.fouls == [("false-out", ANN)]
+
+
+def test_two_last_cards_thrown_in_together_are_a_photo_finish_and_no_accusation():
+    table = dealt()
+    for player, designs in ((ANN, (PIG, TEA, FISH)), (BO, (EYE, ROBOT, PIG))):
+        for design in designs:
+            table.set(player, design, design)
+    places = MIDDLE.then(0.7, 0.3), MIDDLE.then(-0.7, -0.3)
+    table.wait(0.2, [(ANN, places[ANN])])
+    table.wait(0.8, list(enumerate(places)))
+    table.lying += [Lying(["BACK"], place) for place in places]
+    table.wait(6)
+    first, second = (event for event in table.game.events if event.kind == "out")
+    assert (first.player, second.player, table.accused) == (ANN, BO, set())
+    assert table.questions == [("after-out", BO)]
+    race = race_of(table.game, second)
+    assert (race.first, race.timed, race.winner, table.score[1]) == (first, True, None, False)
+    table.tap(Remove(), supersedes=(first.entry.id,))
+    table.wait(4)
+    assert table.score[0] == [5, 11]
+
+
+def test_plays_made_while_the_camera_was_lost_are_picked_up_without_an_accusation():
+    table = dealt(seats=("bottom", "left", "top"))
+    pile = table.set(ANN, PIG, PIG)
+    table.t += 12
+    pile.cards += [PIG, PIG]  # stolen, and stolen on
+    pile.pose = table.room(CY)
+    table.touch(CY, pile.pose)
+    table.wait(12)
+    assert (table.piles, table.accused) == ([(CY, PIG, 4)], set())

@@ -14,6 +14,7 @@ from companion.rules.errors import Refusal
 from companion.rules.game import Game
 from companion.rules.plays import Finish, Question, Remove, Ruling, Undo, Verdict
 from companion.rules.record import parse_record, write_record
+from companion.store.footage import Footage
 from companion.view import public_view
 
 CAMERA = {"source": Source.CAMERA}
@@ -147,18 +148,21 @@ def story(game):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_no_edits_can_break_the_fold_the_view_the_record_or_undo(seed):
+def test_no_edits_can_break_the_fold_the_view_the_record_or_undo(seed, tmp_path):
     dice = random.Random(seed)
     if seed % 2:
         bots = RuckusBots(dice, squared=seed % 4 == 1)
-        bots.play_round()
+        for _ in range(1 + 2 * (seed % 8 == 3)):
+            bots.play_round()
     else:
         bots = RumbleBots(dice)
         bots.try_to_end([bots.take_turn() for _ in range(20)][-1])
     table, before, played = bots.table, story(bots.table), len(bots.table.entries)
     for _ in range(15):
         meddle(table, dice)
-        assert json.loads(json.dumps(public_view(1, table)))["seen"] == len(table.entries)
+        view = json.loads(json.dumps(public_view(1, table, Footage(tmp_path))))
+        assert view["seen"] == len(table.entries)
+        assert Game(table.setup, table.entries).events == table.events
     assert story(Game(table.setup, table.entries)) == story(table)
     assert story(parse_record(write_record(table), lambda _: CLASSIC)[0]) == story(table)
     for _ in range(len(table.entries) - played):

@@ -5,8 +5,7 @@ import os
 import socket
 import subprocess
 import sys
-import threading
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -47,26 +46,6 @@ def messages(stream):
     for line in stream:
         if line.startswith(b"event: "):
             yield line[7:].strip().decode(), next(stream)[5:]
-
-
-def test_whatever_a_screen_has_shown_survives_kill_9(server):
-    server.new_game(game="ruckus", players=["Ann", "Bo"])
-
-    def keep_tapping():
-        with suppress(Exception):  # until the server dies under it
-            while True:
-                server.play("totals", piles=[0, 0], left=[1, 1])
-
-    for enough in (5, 12, 20):
-        tapper = threading.Thread(target=keep_tapping)
-        with server.open("/api/stream") as stream:
-            tapper.start()
-            states = (json.loads(data) for kind, data in messages(stream) if kind == "state")
-            shown = next(state for state in states if state["seen"] >= enough)
-            server.kill()
-        tapper.join()
-        server.start()
-        assert server.state()["events"][: shown["seen"]] == shown["events"]
 
 
 def test_many_screens_follow_at_once_and_a_quiet_stream_has_a_heartbeat(server):

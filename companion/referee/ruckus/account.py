@@ -161,6 +161,9 @@ class Account:
             return len(move.story.sources) == 1 and move.story.sources[0].known is None
         counted = self.ending is not None and move.lay.player in self.ending.unplayed()
         agrees = self.found.deals_sure and not (self.found.miscounted or self.found.unseen_deals)
+        # Two mistakes can cancel out in a count.
+        played = (other.story for other in self.ledger.moves if other.played)
+        agrees &= all(len(story.lays) == 1 and story.margin >= SHAKY for story in played)
         return counted and agrees and move.cards < FAIR[move.lay.kind].least
 
     def _odd_readings(self, move: Move) -> int:
@@ -212,6 +215,10 @@ class Account:
         late = tuple(move.key for move in self.ledger.moves if self._late(move) and move.played)
         key = ("out", ending.player, ending.heap, late)
         yield Draft(Line(key, ending.t, ending.cutoff + 0.005, play, confidence, place, ending.t))
+        if (rival := ending.rival) and rival.player is not None and rival.place:
+            play, place = plays.Out(rival.player), self.table.fractions(rival.place)
+            order = ending.cutoff + 0.006
+            yield Draft(Line((key, rival.heap), rival.t, order, play, DOUBTFUL, place, rival.t))
 
     def hands(self) -> Iterator[Draft]:
         ending = self.ending

@@ -15,6 +15,7 @@ PLAIN_OUT_S, ODD_OUT_S = 0.6, 3.0  # for a back to lie before it is OUT, by how 
 LAST_PLAY_S = 1.5  # for the cards of a last play to be counted properly
 LAID_OUT_S = 1.2  # with no new card, after which a player has laid out all their leftovers
 ALL_LAID_OUT_S = 2.5
+RACE_S = 1.5  # within which a second last card is a second OUT, and no leftover
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Ending:
     plain: bool = False  # the OUT card was seen, and card counting agrees
     place: Point | None = None
     heap: Heap | None = None
+    rival: "Ending | None" = None  # somebody else's last card, down a moment later
     leftovers: dict[int, int] = field(default_factory=dict)
     first_shown: float = math.inf  # when the first of the leftovers went down
     counted_at: float = -math.inf  # and the last
@@ -112,7 +114,9 @@ class Signs:
         for heap in self._heaps:
             if heap in self.dismissed or heap.count > 1:
                 continue
-            if any(h is not heap and self._laid_together(h, heap) for h in self._heaps):
+            others = [h for h in self._heaps if h is not heap]
+            rival = next((h for h in others if self._raced(heap, h)), None)
+            if any(h is not rival and self._laid_together(h, heap) for h in others):
                 continue
             late, player = self._after(heap.first), self._layer(heap)
             last_card = self._may_hold(player, 1, late)
@@ -128,10 +132,30 @@ class Signs:
             played_on = len(late) > (3 if plain else 1) or (late and not stayed)
             lain = heap.last - heap.first >= (PLAIN_OUT_S if plain else ODD_OUT_S)
             if lain and not played_on and (stayed or plain):
-                came = heap.bringers.get(self.seats.edges[player])
-                t = round(came.came + 0.2 if came else heap.first - 0.5, 2)
-                return Ending(player, t, heap.first + GRACE_S, "discard", plain, heap.place, heap)
+                first = self._by_card(heap, plain)
+                if rival and plain:
+                    both = first, self._by_card(rival, plain)
+                    first, first.rival = sorted(both, key=lambda ending: ending.t)
+                return first
         return None
+
+    def _by_card(self, heap: Heap, plain: bool) -> Ending:
+        player = self._layer(heap)
+        came = heap.bringers.get(self.seats.edges[player])
+        t = round(came.came + 0.2 if came else heap.first - 0.5, 2)
+        return Ending(player, t, heap.first + GRACE_S, "discard", plain, heap.place, heap)
+
+    def _raced(self, one: Heap, other: Heap) -> bool:
+        """Whether two players, each on their last card, threw them in at about the same time."""
+        if abs(one.first - other.first) > RACE_S or other in self.dismissed or other.count > 1:
+            return False
+        layers = {self._layer(heap): heap for heap in (one, other)}
+        return len(layers) == 2 and all(
+            self._may_hold(player, 1)
+            and heap.put_by(self.seats.edges[player])
+            and not self.backs.in_edge_row(heap, self.seats.edges)
+            for player, heap in layers.items()
+        )
 
     def _laid_together(self, one: Heap, other: Heap) -> bool:
         """Backs that arrive in one place at one time are being swept up."""

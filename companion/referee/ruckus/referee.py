@@ -14,6 +14,7 @@ from companion.referee.ruckus.seats import Seats
 from companion.referee.ruckus.sights import Sight, sights
 from companion.referee.ruckus.stays import Stay, Stays
 from companion.referee.ruckus.stories import Story
+from companion.referee.wariness import Wariness
 from companion.rules.entries import Entry, Source
 from companion.rules.game import Game
 from companion.rules.plays import Deal
@@ -40,6 +41,7 @@ class RuckusReferee:
         self._size: tuple[int, int] | None = None
         self._first = math.inf  # when watching began
         self._guessed_seats = False
+        self._wariness = Wariness()
 
     def _start(self, seen: Observation, unit: float) -> None:
         self._size, self._unit = seen.size, unit
@@ -58,6 +60,7 @@ class RuckusReferee:
 
     def judge(self, seen: Observation, game: Game) -> Iterator[Entry]:
         """Add each entry to the game before taking the next."""
+        self._wariness.see(seen.time, game)
         if self._size != seen.size or seen.time < self._now:
             self._first = seen.time if self._size else min(self._first, seen.time)
             if not seen.card_length:
@@ -100,7 +103,8 @@ class RuckusReferee:
             self._follow_taps(game)
             yield from self._next_round(game)
             if self._watch and not self._entered(game):
-                yield from self._watch.review(game, self._now, self._bare_at, last)
+                for entry in self._watch.review(game, self._now, self._bare_at, last):
+                    yield self._wariness.tempered(entry, game)
         if len(game.entries) != self._entries or not self._watch:
             self.prompt = self._prompt(game)
         self._entries = len(game.entries)

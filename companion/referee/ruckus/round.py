@@ -302,6 +302,8 @@ class RoundWatch:
             stay, pile = self.piles.latest(story), self._pile(story, self._round(game))
             if not (pile and stay.first > self.ending.cutoff and stay.spread):
                 continue
+            if stay.count < self._round(game).tally.span(pile.size).least:
+                continue  # it is half spread, or is being swept up
             seen = plays.PileSeen(pile.owner, exactly(stay.count))
             place = self._senses.seats.table.fractions(stay.place)
             line = Line((story.stay, "spread"), stay.first, math.inf, seen, CERTAIN, place)

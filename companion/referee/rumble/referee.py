@@ -14,6 +14,7 @@ from companion.referee.rumble.senses import Senses
 from companion.referee.rumble.spaces import ON_SPACE, known_cards
 from companion.referee.rumble.turns import Turns
 from companion.referee.rumble.view import View
+from companion.referee.wariness import Wariness
 from companion.rules.board import Space
 from companion.rules.cards import UNKNOWN
 from companion.rules.entries import Entry
@@ -103,9 +104,11 @@ class RumbleReferee:
         self._searched = -math.inf
         self._unsearched = True
         self._looks: dict[Point, list[float]] = {}
+        self._wariness = Wariness()
 
     def judge(self, seen: Observation, game: Game) -> Iterator[Entry]:
         """Add each entry to the game before taking the next."""
+        self._wariness.see(seen.time, game)
         view = self._view
         if view and view.seen.size == seen.size and seen.time >= view.time:
             view.see(seen)
@@ -123,7 +126,7 @@ class RumbleReferee:
         if watch := self._watch:
             watch.see()
             if not game.match.stopped:
-                yield from watch.review(last=False)
+                yield from (self._wariness.tempered(e, game) for e in watch.review(last=False))
             width, height = view.table.width, view.table.height
             corners = tuple((x / width, y / height) for x, y in watch.senses.grid.corners)
             self.corners = corners if max(max(corners)) > 0 else None
@@ -135,7 +138,7 @@ class RumbleReferee:
         self._follow_taps(game)
         if self._watch and not game.match.stopped:
             self._watch.see()
-            yield from self._watch.review(last=True)
+            yield from (self._wariness.tempered(e, game) for e in self._watch.review(last=True))
             self.prompt = self._prompt(game)
 
     def _follow_taps(self, game: Game) -> None:

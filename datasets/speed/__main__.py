@@ -1,0 +1,65 @@
+"""`python -m datasets.speed`: measure speed and memory. Run it on an idle machine."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from datasets.art import MissingArtError, installed_art
+
+LIVE_GAMES = (("ruckus", 201), ("ruckus", 202), ("rumble", 102))
+_FILM = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(line)
+
+
+@click.group()
+def main() -> None:
+    """Each command loads only what it needs, so that it does not weigh on its own figures."""
+
+
+@main.command()
+@click.argument("folders", nargs=-1, required=True, type=_FILM)
+def films(folders: tuple[Path, ...]) -> None:
+    """Time `railbird watch` on folders with a film.mp4 and a truth.json."""
+    from datasets.speed.films import compare
+
+    _say(compare(folders))
+
+
+@main.command()
+@click.option("--frames", default="runs/live", type=click.Path(path_type=Path), help="A cache.")
+def live(frames: Path) -> None:
+    """Play three simulated games live, at 1080p and 30 frames a second."""
+    from datasets.speed.live import play_live
+
+    try:
+        _say(play_live(LIVE_GAMES, installed_art(), frames))
+    except MissingArtError as error:
+        raise click.ClickException(str(error)) from None
+
+
+@main.command()
+def sizes() -> None:
+    """Time taps and pages with a long match, and with a long history."""
+    from datasets.speed.sizes import compare
+
+    _say(compare())
+
+
+@main.command()
+@click.argument("folder", type=_FILM)
+@click.option("--hours", default=3.0, type=click.FloatRange(0, min_open=True))
+def evening(folder: Path, hours: float) -> None:
+    """Watch memory while a film of Ruckus is shown over and over."""
+    from datasets.speed.evening import play_on
+
+    _say(play_on(folder, json.loads((folder / "truth.json").read_text("utf-8")), hours))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+"""`railbird watch` against the usual way and against decoding alone, on the same film."""
+
+import json
+import statistics
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import av
+
+from datasets.judging import mark_events, mark_scores, summary
+from datasets.speed.running import game_options, run
+from vision.detector import STRIDE
+from vision.networks import WEIGHTS
+from vision.offline import silence_ultralytics
+from vision.video import duration, every, video_frames
+
+SAMPLED = 8  # frames on which the usual way is timed
+
+
+def _decoding(film: Path) -> tuple[float, int]:
+    began = time.monotonic()
+    with av.open(film) as opened:
+        opened.streams.video[0].thread_type = "AUTO"
+        frames = sum(1 for _ in opened.decode(video=0))
+    return time.monotonic() - began, frames
+
+
+def _usual_way(film: Path) -> float:
+    """Seconds for `YOLO.predict` on one whole frame, with every core."""
+    silence_ultralytics()
+    import torch
+    from ultralytics import YOLO
+
+    cores, model, times = torch.get_num_threads(), YOLO(WEIGHTS / "detector.pt"), []
+    for frame in video_frames(str(film), every(duration(str(film)) / SAMPLED)):
+        size = [side + -side % STRIDE for side in frame.picture.shape[:2]]
+        began = time.monotonic()
+        model.predict(frame.picture, imgsz=size, device="cpu", verbose=False)
+        times.append(time.monotonic() - began)
+        torch.set_num_threads(cores)  # ultralytics leaves one idle
+    return statistics.median(times[1:])
+
+
+def compare(folders: Sequence[Path]) -> Iterator[str]:
+    yield f"{'film':<20}{'length':>8}{'decoding':>10}{'Railbird':>10}{'usual way':>11}{'times':>7}"
+    marks = Counter[str]()
+    for folder in folders:
+        film = folder / "film.mp4"
+        with tempfile.TemporaryDirectory() as home:
+            options = game_options(Path(home), folder)
+            began = time.monotonic()
+            report = json.loads(run(Path(home), "watch", film, *options, "--json"))
+            ours = time.monotonic() - began
+        floor, frames = _decoding(film)
+        usual = _usual_way(film) * frames
+        truth = json.loads((folder / "truth.json").read_text("utf-8"))
+        marks += mark_events(truth, report)[0]
+        marks += mark_scores(truth, truth["scores"], report) if truth.get("scores") else Counter()
+        seconds = f"{duration(str(film)):>6.0f} s{floor:>8.1f} s{ours:>8.1f} s{usual:>9.0f} s"
+        yield f"{folder.name:<20}{seconds}{usual / ours:>7.1f}"
+    yield summary(marks)

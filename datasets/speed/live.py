@@ -1,0 +1,139 @@
+"""Simulated games played live to the real dashboard, recording, with four screens following."""
+
+import json
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from http.client import HTTPException
+from pathlib import Path
+
+import numpy as np
+
+from datasets.art import Art
+from datasets.filming import Studio
+from datasets.judging import EARLY_S, LATE_S, Json
+from datasets.motion import Action
+from datasets.ruckus import bots
+from datasets.ruckus.film import RuckusStudio
+from datasets.ruckus.style import Style
+from datasets.rumble import acting
+from datasets.rumble.film import RumbleStudio
+from datasets.speed.running import Dashboard, game_options
+from datasets.speed.webcam import CAMERA, Webcam, shoot
+
+SCREENS = 4
+POLLED = ("/api/status", "/api/referee", "/api/camera/picture?small")  # as the table's page does
+POLL_S = 0.4
+SETTLING_S, STILL_S = 8, 12  # after the game, before and while the still table's cost is measured
+PLAYS = ("set", "build", "steal", "move")
+
+
+@dataclass
+class Figures:
+    delays: list[float] = field(default_factory=list)
+    plays: int = 0
+    behind: list[float] = field(default_factory=list)
+    dropped: int = 0
+    starts: list[float] = field(default_factory=list)
+    clips: list[float] = field(default_factory=list)
+    losses: list[float] = field(default_factory=list)
+    playing: list[float] = field(default_factory=list)  # cores
+    still: list[float] = field(default_factory=list)
+    memory: int = 0
+
+
+def _follow(dashboard: Dashboard, shown: dict[tuple[object, ...], tuple[float, Json]]) -> None:
+    """Notes when each play first comes, under the player and kind that it then has."""
+    with suppress(OSError, HTTPException), dashboard.open("/api/stream") as stream:
+        for line in stream:
+            for event in json.loads(line[6:])["events"] if line.startswith(b"data: {") else ():
+                key = event["id"], event["kind"], event["player"]
+                shown.setdefault(key, (time.monotonic(), event))
+
+
+def _poll(dashboard: Dashboard, done: threading.Event) -> None:
+    while not done.wait(POLL_S):
+        for path in POLLED:
+            with suppress(OSError, HTTPException):
+                dashboard.fetch(path)
+
+
+def _delays(action: Action, began: float, shown: list[tuple[float, Json]]) -> Iterator[float]:
+    for play in (event for event in action.events if event["kind"] in PLAYS):
+        left = action.hand_left(play["player"], play["t"])
+        for when, event in shown:
+            same = all(event.get(key) == play.get(key) for key in ("kind", "player", "design"))
+            if same and -EARLY_S <= event["t"] - play["t"] <= LATE_S:
+                shown.remove((when, event))
+                yield max(0.0, when - began - left)
+                break
+
+
+def _measure(dashboard: Dashboard, webcam: Webcam, action: Action, figures: Figures) -> None:
+    done, shown = threading.Event(), dict[tuple[object, ...], tuple[float, Json]]()
+    for _ in range(SCREENS):
+        threading.Thread(target=_follow, args=(dashboard, shown), daemon=True).start()
+        threading.Thread(target=_poll, args=(dashboard, done), daemon=True).start()
+    webcam.on_air.wait()
+    cpu, replayed = dashboard.cpu_seconds(), 0.0
+    while (now := time.monotonic() - webcam.began) < action.length:
+        figures.behind.append(dashboard.ask("/api/status")["behind"])
+        figures.memory = max(figures.memory, dashboard.process.memory_info().rss)
+        when, event = max(list(shown.values()), key=lambda each: each[0], default=(0.0, {}))
+        if when > replayed + STILL_S and event["replay"]:
+            replayed = time.monotonic()
+            dashboard.fetch(dashboard.ask(f"/api/games/1/replay?event={event['id']}")["video"])
+            figures.clips.append(time.monotonic() - replayed)
+        time.sleep(0.25)
+    figures.playing.append((dashboard.cpu_seconds() - cpu) / now)
+    time.sleep(SETTLING_S)
+    cpu = dashboard.cpu_seconds()
+    time.sleep(STILL_S)
+    figures.still.append((dashboard.cpu_seconds() - cpu) / STILL_S)
+    figures.dropped += dashboard.ask("/api/status")["dropped"]
+    webcam.unplugged, lost = True, time.monotonic()
+    while dashboard.ask("/api/status")["light"] != "lost":
+        time.sleep(0.05)
+    figures.losses.append(time.monotonic() - lost + POLL_S)
+    done.set()
+    figures.plays += sum(event["kind"] in PLAYS for event in action.events)
+    figures.delays += _delays(action, webcam.began, sorted(shown.values(), key=lambda e: e[0]))
+
+
+def _staged(game: str, seed: int, art: Art) -> tuple[Studio, Json]:
+    if game == "ruckus":
+        ruckus = bots.play(seed, replace(Style.drawn(seed), rounds=1))
+        return RuckusStudio(ruckus, len(ruckus.style.seats), art, CAMERA), ruckus.truth()
+    rumble = acting.play(seed)
+    # The knock is left out, so that the game is still being recorded while the table is still.
+    return RumbleStudio(rumble, art, CAMERA), rumble.truth() | {"knock": None}
+
+
+def play_live(games: Sequence[tuple[str, int]], art: Art, folder: Path) -> Iterator[str]:
+    figures = Figures()
+    for game, seed in games:
+        yield f"Playing {game}, seed {seed} ..."
+        studio, truth = _staged(game, seed, art)
+        frames = shoot(studio, truth, folder / f"{game}-{seed}")
+        with tempfile.TemporaryDirectory() as home, Webcam(frames) as webcam:
+            options = game_options(Path(home), frames[0].parent)
+            with Dashboard(Path(home), "--source", webcam.url, *options) as dashboard:
+                figures.starts.append(dashboard.start_s)
+                _measure(dashboard, webcam, studio.action, figures)
+    usual, worst = np.percentile(figures.delays, [50, 95])
+    yield f"The first page came within {max(figures.starts):.1f} s of the command."
+    yield (
+        f"From the hand leaving to the screen: {usual:.2f} s, and {worst:.2f} s at the 95th "
+        f"percentile, over the {len(figures.delays)} of {figures.plays} plays that were shown."
+    )
+    yield (
+        f"Behind the camera: {np.median(figures.behind):.2f} s as a rule, "
+        f"{max(figures.behind):.1f} s at most; {figures.dropped} looks dropped."
+    )
+    yield f"Cores: {max(figures.playing):.2f} in play, {max(figures.still):.2f} at a still table."
+    yield f"A fresh play's clip came within {max(figures.clips, default=0):.2f} s."
+    yield f"A lost camera showed within {max(figures.losses):.1f} s."
+    yield f"Memory: {figures.memory / 1e6:.0f} MB at most."
