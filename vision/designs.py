@@ -142,7 +142,7 @@ class Deck:
             abs(box.length / box.width / self.aspect - 1) > MISSHAPEN
         )
         guesses = (self._by_features(cropper, pose) for pose in poses)
-        for name, guess in chain(*guesses, self._by_sliding(cropper, rough)):
+        for name, guess in chain(self._by_sliding(cropper, rough), chain.from_iterable(guesses)):
             pose = self._aligned(cropper, name, guess)
             fit = likeness(self._fine[name], flattened(cropper, pose, FINE))
             fits[name] = max(fits.get(name, (-2.0, pose)), (fit, pose), key=lambda each: each[0])
@@ -190,7 +190,7 @@ class Deck:
                     yield name, pose @ np.vstack([warp, [0, 0, 1]])
 
     def _by_sliding(self, cropper: Cropper, pose: Array) -> Iterator[tuple[str, Array]]:
-        """Guesses for art that is too plain or too blurred to have features."""
+        """Quick guesses, which need a good box but suit art that has few features."""
         tries = []
         for way in (pose, pose @ np.array([[-1, 0, 1], [0, -1, 1], [0, 0, 1]])):
             rough = flattened(cropper, way, ROUGH, ROUGH_PLAY)

@@ -28,6 +28,7 @@ SAME_ODDS, SHARPNESS, NOISE = 3, 4, 0.03  # for weighing the designs that a stri
 PLAIN = 0.75  # a fit of this merit needs no rivals
 # A deeper card explains more, and worse, than the next one; so several places are tried.
 PEAKS, TRIES, APART = 3, 4, 3
+STANDS_OUT = 0.4  # from the table, as a share of the top card's contrast
 STRANGE = 0.12  # of a card: this much beside a pile that is not table calls for other designs
 
 
@@ -94,7 +95,9 @@ class _Pile:
         """Mark a card as explained. Returns the corners of its part that was not yet."""
         card = np.zeros_like(self.own)
         self._fill(card, place.corners, 1)
-        showing = cv2.morphologyEx(card & self.free, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        showing = cv2.morphologyEx(
+            cv2.bitwise_and(card, self.free), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)
+        )
         self.own |= card
         self.free &= 1 - _grown(card, 3)
         points = cv2.findNonZero(showing)
@@ -108,7 +111,7 @@ class _Pile:
 
     def strange(self) -> bool:
         rim = _grown(self.own, WIDTH // 2) & self.free
-        unlike = rim & (self.unlike_table > self.contrast * 0.4).astype(np.uint8)
+        unlike: Array = rim & (self.unlike_table > self.contrast * STANDS_OUT).astype(np.uint8)
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
         return bool(solid.sum() > STRANGE * math.prod(self.size) / 2)
 

@@ -1,7 +1,9 @@
 """Frames from a video file or a stream, upright and with their own timestamps."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +18,7 @@ from vision.boxes import Array
 from vision.errors import VisionError
 
 PATIENCE_S = 5.0  # for a stream to answer, and for its next frame
+READ_AHEAD = 4  # frames
 USUAL_RATE = 30  # frames a second, where a stream gives no times
 _PROMPTLY = {"analyzeduration": "300000"}  # microseconds; FFmpeg would study a stream for seconds
 
@@ -108,6 +111,20 @@ def video_frames(source: str, wanted: Wanted = lambda _: True) -> Generator[Fram
         if not begun:
             raise VisionError(f"{name} is neither a picture nor a video.") from None
         raise VisionError(f"{name} is damaged or cut short.") from None
+
+
+def read_ahead(frames: Iterator[Frame]) -> Iterator[Frame]:
+    """The same frames, decoded on another core while the last one is being looked at."""
+
+    def prepare() -> Frame | None:
+        frame = next(frames, None)
+        return frame if frame and frame.small.size else None
+
+    with ThreadPoolExecutor(1) as decoder:
+        coming = deque(decoder.submit(prepare) for _ in range(READ_AHEAD))
+        while frame := coming.popleft().result():
+            coming.append(decoder.submit(prepare))
+            yield frame
 
 
 def duration(path: str) -> float:

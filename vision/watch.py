@@ -27,8 +27,8 @@ from vision.video import Frame
 
 STEP_S = 0.19  # between observations
 SURVEY_S = 1.0  # between searches for the first card
-WHOLE_LOOK_S = 2.0  # between looks at all of a busy table, for anything that was missed
-AROUND = 0.9  # card lengths round a change that are looked at too
+WHOLE_LOOK_S = 4.0  # between looks at all of a busy table, for anything that was missed
+AROUND = 0.75  # card lengths round a change that are looked at too
 LOST_S = 10.0  # with no card for this long, the camera may have been raised or lowered
 REST_S = 0.7  # an arm that has been still this long hides only what lies under it
 STAY_S = 3.0  # something large that has been still this long is part of the table
@@ -36,7 +36,7 @@ LASTING_S = 5.0
 LARGE = 3.5  # in square card lengths
 SLEEVE = 1.5  # its width with its shadow, in card lengths
 BUMPED = 0.3  # of the picture
-GLANCE = 72  # a card's length in the detector's view
+GLANCE = 58  # a card's length in the detector's view
 MARGIN = 0.14  # card lengths round a thing that must be clear too
 DISTURBED, TOUCHED = 0.02, 0.04  # shares of a thing that have changed, or have an arm on them
 
@@ -192,10 +192,9 @@ class Watch:
         altered = cv2.dilate(changed, np.ones((3, 3), np.uint8)) > glance.unsettled
         lasting = altered & (self._altered_at < frame.time - LASTING_S)
         self._altered_at[altered] = frame.time
-        self._older = np.where(lasting[..., None], self._table, motion.relit(self._older, small))
-        self._table = np.where(
-            glance.unsettled[..., None] > 0, motion.relit(self._table, small), small
-        )
+        older = motion.relit(self._older, small).copy()
+        self._older = cv2.copyTo(self._table, lasting.astype(np.uint8), older)
+        self._table = cv2.copyTo(motion.relit(self._table, small), glance.unsettled, small.copy())
         self._unsettled = glance.unsettled
         regions = motion.outlines(hidden, width), motion.outlines(moving, width)
         return Observation(
@@ -209,7 +208,7 @@ class Watch:
         limbs: Array = drawn(
             changes.shape, [*hands, *(reach.arm.scaled(scale).corners for reach in reaches)]
         )
-        hidden = drawn(changes.shape, hands)
+        hidden: Array = drawn(changes.shape, hands)
         lively: list[Intruder] = []
         resting: list[Intruder] = []
         limbs, side = cv2.dilate(limbs, np.ones((9, 9), np.uint8)), round(length * scale)
@@ -229,7 +228,7 @@ class Watch:
             # Too large to be a head, it is the table itself that has been bumped.
             head = not handed and LARGE * side**2 < area < BUMPED * changes.size
             stirring = still_for < (STAY_S if head else REST_S)
-            hidden |= intruder.mask & (limbs | stirring)
+            hidden |= intruder.mask & (limbs | stirring.astype(np.uint8))
             moves = self._moved_at[intruder.mask > 0].max() > time - STEP_S / 2
             (lively if moves else resting).append(intruder)
         return hidden, arms_of(reaches, lively, resting, scale, length * scale)
@@ -240,7 +239,8 @@ def _windows(active: Array, width: int, card_length: float) -> list[tuple[Array,
     scale, boxed = active.shape[1] / width, np.zeros_like(active)
     around = round(AROUND * card_length * scale)
     for mask, more in ((active, around), (boxed, 0), (boxed, 0)):
-        boxes = cv2.connectedComponentsWithStats(mask)[2][1:, :4]
+        contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        boxes = np.array([cv2.boundingRect(contour) for contour in contours])
         for x, y, across, down in boxes.tolist():
             far = x + across + more - 1, y + down + more - 1
             cv2.rectangle(boxed, (x - more, y - more), far, (1,), -1)

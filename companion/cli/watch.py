@@ -31,7 +31,7 @@ def watch(
     from companion.following import Following
     from companion.referee.report import ruckus_report
     from companion.referee.rumble import rumble_report
-    from vision.video import duration, every, video_frames
+    from vision.video import duration, every, read_ahead, video_frames
     from vision.watch import STEP_S
 
     game = Game(table.setup)
@@ -41,7 +41,7 @@ def watch(
         with click.progressbar(
             length=seconds, label="Watching", file=sys.stderr, hidden=hidden
         ) as bar:
-            for frame in video_frames(str(video), every(STEP_S)):
+            for frame in read_ahead(video_frames(str(video), every(STEP_S))):
                 for entry in following.entries(following.watch.see(frame), game):
                     game.add(entry)
                 bar.update(int(frame.time) - bar.pos)

@@ -10,10 +10,11 @@ from companion.referee.ruckus import sizes
 from companion.referee.ruckus.seats import Seats
 from companion.referee.ruckus.sizes import Costs
 from companion.referee.ruckus.stays import ENOUGH_READINGS, Stay, Stays
-from companion.referee.ruckus.stories import Kind, Lay, Story, Teller
+from companion.referee.ruckus.stories import FOUL, Kind, Lay, Story, Teller
 from vision.labels import UNKNOWN
 
 FIRST_WORD_S = 0.7  # a stay waits for its second reading, but no longer than this
+OBVIOUS = 2.0  # unless its story is fair, and cheaper than any other by so much
 LAST_WORD_S = 7.0  # after this its story is not told again
 OPENING_S = 12.0  # from the first set, in which the hands as dealt are laid down
 JUMBLE = 3  # so many designs in one heap are not a pile
@@ -135,9 +136,12 @@ class Piles:
             story.weigh(self.squared)
         recent, self._recent = self._recent, {}
         for stay in self._stays.all.copy():
-            if stay.first > until or (len(stay.readings) < 2 and now - stay.first < FIRST_WORD_S):
+            if stay.first > until:
                 break
             told = self._tell(stay, recent)
+            unchecked = len(stay.readings) < 2 and now - stay.first < FIRST_WORD_S
+            if unchecked and not (told and told.cost < FOUL and told.margin > OBVIOUS):
+                break
             self.stories += [told] if told else []
             nameless = not told and stay.left is None and not stay.designs
             if now - stay.first > LAST_WORD_S and not nameless:
