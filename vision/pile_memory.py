@@ -11,6 +11,7 @@ from vision.boxes import Array, Box, Cropper
 from vision.designs import Deck
 from vision.detector import Detection, grouped
 from vision.eye import Eye
+from vision.intruders import drawn
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Outline, Thing
 from vision.watch import DISTURBED, MARGIN, TOUCHED, Glance
@@ -20,6 +21,7 @@ STRANGER_LOOK_S = 1.0  # the same for a card that has no name yet
 RETRY_S = 0.3  # after a reading that came to nothing
 NEXT_CARD = 0.4  # card lengths from a pile, within which an arm could hide more of it
 SAME_PLACE = 0.7  # overlap
+BLANK = (255, 0, 255)  # where the bare table has not been seen: no card is near to this colour
 SAMPLES = 6  # cards that are tried, to find the scale
 
 
@@ -31,6 +33,10 @@ class _Known:
     @property
     def top(self) -> Box:
         return Box.fit(self.pile[0].extent)
+
+    @property
+    def named(self) -> bool:
+        return UNKNOWN not in self.pile[0].names
 
     def due(self, time: float) -> bool:
         return self.read_again is not None and self.read_again <= time
@@ -48,6 +54,7 @@ class PileMemory:
     def __init__(self, eye: Eye, deck: Deck) -> None:
         self._eye, self._deck = eye, deck
         self._known: list[_Known] = []
+        self._bare: Cropper | None = None
         self._tried: list[tuple[Box, float]] = []  # not worth reading again before then
 
     def card_lengths(self, picture: Array) -> list[float]:
@@ -89,7 +96,7 @@ class PileMemory:
             and glance.still([best.box.corners])
         ]
         for pile in taught.read_piles(
-            self._deck, glance.cropper, self._worth_reading(new, glance), _extents(kept)
+            self._deck, glance.cropper, self._worth_reading(new, glance), _extents(kept), self._bare
         ):
             cards = [layer.extent for layer in pile]
             if glance.share(glance.unsettled, cards, MARGIN) < TOUCHED and glance.still(cards):
@@ -109,8 +116,24 @@ class PileMemory:
                     held.append(taught.lone(BACK, each))
                 else:
                     self._known.append(_Known(taught.lone(BACK, each), None))
+        self._note_bare_table(glance)
         things = taught.as_things(known.pile for known in self._known)
         return things + [replace(back, under_arm=True) for back in taught.as_things(held)]
+
+    def _note_bare_table(self, glance: Glance) -> None:
+        """Between rounds, and with whatever might be a card or an arm painted out."""
+        faces = any(BACK not in known.pile[0].names for known in self._known if known.named)
+        if faces or not glance.whole:
+            return
+        picture = glance.cropper.picture.copy()
+        cards = (each.box.corners for each in glance.found if each.kind in ("card", "back"))
+        covered = glance.unsettled | drawn(glance.unsettled.shape, glance.small(cards, MARGIN))
+        where = cv2.resize(covered, picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        if self._bare and self._bare.picture.shape == picture.shape:
+            cv2.copyTo(self._bare.picture, where, picture)
+        else:
+            picture[where > 0] = BLANK
+        self._bare = Cropper(picture)
 
     def _worth_reading(self, found: list[Detection], glance: Glance) -> list[Detection]:
         tried = [

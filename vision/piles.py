@@ -6,7 +6,8 @@ can be slid about until it explains what sticks out; then the same again under t
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -28,7 +29,7 @@ SAME_ODDS, SHARPNESS, NOISE = 3, 4, 0.03  # for weighing the designs that a stri
 PLAIN = 0.75  # a fit of this merit needs no rivals
 # A deeper card explains more, and worse, than the next one; so several places are tried.
 PEAKS, TRIES, APART = 3, 4, 3
-STANDS_OUT = 0.4  # from the table, as a share of the top card's contrast
+FAINT, STANDS_OUT = 0.1, 0.4  # against the table, as shares of the top card's contrast
 STRANGE = 0.12  # of a card: this much beside a pile that is not table calls for other designs
 
 
@@ -50,13 +51,16 @@ class _Fit:
 class _Pile:
     """The pile and its surroundings, flattened so that the top card is upright in the middle."""
 
-    def __init__(self, deck: Deck, cropper: Cropper, top: Match, others: list[Array]) -> None:
+    def __init__(
+        self, deck: Deck, cropper: Cropper, top: Match, others: list[Array], bare: Cropper | None
+    ) -> None:
         self.deck, self.size = deck, (WIDTH, round(WIDTH * deck.aspect))
         self.play = round(REACH * WIDTH - WIDTH / 2)
         # The slant of a pose is too rough to carry far from its card.
         affine = cv2.estimateAffine2D(UNIT, top.corners, method=cv2.LMEDS)[0]
         pose = np.vstack([affine, [0, 0, 1]])
         self.seen = flattened(cropper, pose, self.size, self.play)
+        self.bare = bare and flattened(bare, pose, self.size, self.play)
         self.to_picture = pose @ np.linalg.inv(
             [[WIDTH, 0, self.play], [0, self.size[1], self.play], [0, 0, 1]]
         )
@@ -84,8 +88,13 @@ class _Pile:
     def unlike_table(self) -> Array:
         near = (_grown(self.own, WIDTH * 2) & self.free).astype(bool)
         table = np.median(self.seen[near][::7], axis=0) if near.any() else np.zeros(3)
-        distance: Array = np.square(self.seen - table.astype(np.float32)).sum(2)
-        return distance
+        distance = _squares(self.seen - table.astype(np.float32))
+        if self.bare is None or not near.any():
+            return distance
+        # A patterned cloth is unlike its own average, but like its earlier self.
+        light = np.median((self.seen[near][::7] + 1) / (self.bare[near][::7] + 1), axis=0)
+        earlier = _squares(self.seen - self.bare * light.astype(np.float32))
+        return cv2.min(distance, cv2.erode(earlier, np.ones((2, 2), np.uint8)))
 
     @staticmethod
     def _fill(mask: Array, corners: Array, value: int) -> None:
@@ -109,6 +118,12 @@ class _Pile:
             self._designs[name] = lit.astype(np.float32)
         return self._designs[name]
 
+    def bare_around(self) -> bool:
+        """Whether too little beside the pile is unlike the table for a card to be showing."""
+        rim = _grown(self.own, WIDTH // 2) & self.free
+        unlike = np.count_nonzero(self.unlike_table[rim > 0] > self.contrast * FAINT)
+        return bool(unlike < LEAST_SHOWING * math.prod(self.size) / 2)
+
     def strange(self) -> bool:
         rim = _grown(self.own, WIDTH // 2) & self.free
         unlike: Array = rim & (self.unlike_table > self.contrast * STANDS_OUT).astype(np.uint8)
@@ -122,7 +137,7 @@ class _Pile:
         reward = np.minimum(self.unlike_table, self.contrast * LOOSE**2)
         planes = cv2.merge(
             [
-                reward - np.square(self.seen).sum(2),
+                reward - _squares(self.seen),
                 *cv2.split(2 * self.seen),
                 np.full_like(reward, -1),
             ]
@@ -144,9 +159,8 @@ class _Pile:
                         cv2.mulSpectrums(a, b, 0, conjB=True)
                         for a, b in zip(spectra, design, strict=True)
                     )
-                    sums = cv2.idft(
-                        np.sum(list(products), axis=0), flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT
-                    )
+                    total = reduce(cv2.add, products)
+                    sums = cv2.idft(total, flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)
                     sums = sums[: size[1] - length + 1, : size[0] - width + 1].copy()
                     for _ in range(PEAKS):
                         _, gain, _, at = cv2.minMaxLoc(sums)
@@ -266,7 +280,9 @@ class _Pile:
 
     def next_card(self, names: list[str], turns: tuple[int, ...], least: float) -> _Fit | None:
         fits = []
-        for name, place in self.guesses(names, turns):
+        # Most cards lie nearly square on the last, so the other turns are seldom needed.
+        stages = (self.guesses(names, some) for some in (turns[:1], turns[1:]))
+        for name, place in chain.from_iterable(stages):
             fits.append(self.settle(name, place))
             if fits[-1].merit > PLAIN:
                 break
@@ -276,6 +292,11 @@ class _Pile:
             key=lambda fit: fit.gain * fit.merit**3,
             default=None,
         )
+
+
+def _squares(picture: Array) -> Array:
+    """Each pixel's, summed over its colours."""
+    return cv2.transform(picture * picture, np.ones((1, 3), np.float32))
 
 
 def _grown(mask: Array, by: int) -> Array:
@@ -294,13 +315,18 @@ def _spectrum(plane: Array, shape: tuple[int, int]) -> Array:
     )
 
 
-def peel(deck: Deck, cropper: Cropper, top: Match, others: list[Array]) -> list[Layer]:
-    """The cards of a pile, top first. `others` are the corners of cards that are not in it."""
+def peel(
+    deck: Deck, cropper: Cropper, top: Match, others: list[Array], bare: Cropper | None = None
+) -> list[Layer]:
+    """The cards of a pile, top first.
+
+    `others` are the corners of cards that are not in it, and `bare` is the table without cards.
+    """
     layers = [Layer(top.names, top.corners, top.corners)]
     if top.name == BACK:
         return layers
-    pile, name = _Pile(deck, cropper, top, others), top.name
-    while len(layers) < MOST_CARDS:
+    pile, name = _Pile(deck, cropper, top, others, bare), top.name
+    while len(layers) < MOST_CARDS and not pile.bare_around():
         fit = pile.next_card([name], OWN_TURNS, SAME_DESIGN)
         if not fit and pile.strange():
             fit = pile.next_card(

@@ -28,7 +28,11 @@ def could_be_whole(found: Detection, card_length: float) -> bool:
 
 
 def read_piles(
-    deck: Deck, cropper: Cropper, found: Iterable[Detection], known: Sequence[Array] = ()
+    deck: Deck,
+    cropper: Cropper,
+    found: Iterable[Detection],
+    known: Sequence[Array] = (),
+    bare: Cropper | None = None,
 ) -> list[Pile]:
     """A pile for each top card among `found`. `known` are the corners of cards already read."""
     matches = [(each, deck.match(cropper, each.box)) for each in found]
@@ -39,9 +43,8 @@ def read_piles(
     piles: list[Pile] = []
     taken = list(known)
     for n, top in enumerate(tops):
-        piles.append(
-            peel(deck, cropper, top, [*taken, *(other.corners for other in tops[n + 1 :])])
-        )
+        others = [*taken, *(other.corners for other in tops[n + 1 :])]
+        piles.append(peel(deck, cropper, top, others, bare))
         taken += [layer.extent for layer in piles[-1]]
     for each, named in matches:
         if not named and each.score > STRANGER_SCORE and share(each.box, taken) < EXPLAINED:

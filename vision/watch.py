@@ -52,6 +52,7 @@ class Glance:
     changed: Array  # since the table was last settled there
     moving: Array
     hidden: Array
+    whole: bool  # all of the picture was searched
 
     @cached_property
     def scale(self) -> float:
@@ -167,7 +168,7 @@ class Watch:
     ) -> Observation:
         height, width = frame.picture.shape[:2]
         length, cropper = statistics.median(self._lengths), Cropper(frame.picture)
-        if frame.time >= self._whole_look_at:
+        if everywhere := frame.time >= self._whole_look_at:
             active, self._whole_look_at = np.ones_like(active), frame.time + WHOLE_LOOK_S
         found = [
             each
@@ -180,7 +181,7 @@ class Watch:
         hidden, arms = self._hidden(
             frame.time, foreign | moving, reaches, small.shape[1] / width, length
         )
-        glance = Glance(frame.time, cropper, length, found, changed, moving, hidden)
+        glance = Glance(frame.time, cropper, length, found, changed, moving, hidden, everywhere)
         things = self._memory.update(glance)
         whole = [
             Box.fit(np.array(t.extent)).length

@@ -7,6 +7,7 @@ from random import Random
 
 from companion.rules.setup import RULEBOOK_DESIGNS
 from datasets.motion import (
+    CARD_WIDTH,
     HALF_HEIGHT,
     HALF_WIDTH,
     HEAD_RADIUS,
@@ -186,7 +187,10 @@ class Observer:
         faults, rng = self.faults, self._rng
         shown: list[Card] = []
         for card in reversed(spell.cards):
-            if all(math.dist(card.pose.point, over.pose.point) > TOLD_APART for over in shown):
+            left = max((over.pose.x for over in shown if over.pose.x < card.pose.x), default=-9)
+            right = min((over.pose.x for over in shown if over.pose.x >= card.pose.x), default=9)
+            apart = all(math.dist(card.pose.point, over.pose.point) > TOLD_APART for over in shown)
+            if apart and right - left > CARD_WIDTH + TOLD_APART:
                 shown.insert(0, card)
         if shown[-1].name == BACK:
             shown = shown[-3:]

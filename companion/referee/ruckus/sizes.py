@@ -86,7 +86,7 @@ def shares(parts: tuple[Costs, ...], total: Costs) -> tuple[Costs, ...]:
 
 
 @lru_cache(maxsize=4096)
-def by_sight(counts: tuple[int, ...], squared: bool, gapped: bool, crowded: bool) -> Costs:
+def by_sight(counts: tuple[int, ...], squared: bool, room: int, crowded: bool) -> Costs:
     """What the readings of one pile say about its size."""
 
     def misread(shown: int) -> float:
@@ -98,7 +98,7 @@ def by_sight(counts: tuple[int, ...], squared: bool, gapped: bool, crowded: bool
             return 0.0
         if squared:
             return HALF_SQUARED * (shown > 1)
-        return IN_THE_GAP if gapped and size == shown + 1 else HIDDEN + 2 * (size - shown - 1)
+        return IN_THE_GAP if size <= shown + room else HIDDEN + 2 * (size - shown - room - 1)
 
     trust = 1.0 if len(set(counts)) == 1 or len(counts) < 4 else WAVERING
     showing = levelled(tuple(trust * misread(shown) for shown in range(LARGEST + 1)))

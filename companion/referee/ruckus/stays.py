@@ -34,7 +34,7 @@ class Stay:
     takers: dict[Edge, Visit] = field(default_factory=dict)  # who has had a hand on it since `last`
     bare_s: float = 0.0
     squared: bool = False  # it is known to show only its top card
-    gapped: bool = False  # there is room in its splay for a card that was missed
+    room: int = 0  # for cards that are covered, in the gaps of its splay
     crowded: bool = False  # one of its cards lies out of step, and may be another seen twice
 
     def __post_init__(self) -> None:
@@ -191,7 +191,7 @@ class Stays:
 
     def _look_over(self, stay: Stay) -> None:
         usual, steps = median(self._steps), stay.usual.steps()
-        stay.gapped = any(step > UNEVEN * usual for step, _ in steps)
+        stay.room = sum(max(0, math.floor(step / usual + 1 - UNEVEN)) for step, _ in steps)
         stay.crowded = any(step < usual / UNEVEN or astray > ASTRAY for step, astray in steps)
 
     def _miss(self, stay: Stay, seen: Observation) -> bool:

@@ -89,7 +89,7 @@ class Story:
     def seen(self, squared: bool) -> Costs:
         stay = self.stay
         squared = squared or not stay.seen or stay.squared or self.stays_flat
-        return sizes.by_sight(stay.counts, squared, stay.gapped, stay.crowded)
+        return sizes.by_sight(stay.counts, squared, stay.room, stay.crowded)
 
     @property
     def stays_flat(self) -> bool:

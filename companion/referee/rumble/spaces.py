@@ -17,6 +17,7 @@ from vision.observation import Point, Thing
 ON_THE_PRINT, SQUARELY, ON_SPACE, NUDGED = 0.12, 0.25, 0.45, 0.9
 UNMOVED, COVERING = 0.08, 0.6  # card lengths
 HINTED = 0.15  # the least chance of its own name that shows a card to be still there
+PLAIN_WILD = 0.95
 READINGS_KEPT = 4
 
 
@@ -121,7 +122,9 @@ class Spaces:
             if not spot or gap > ON_SPACE or at in self._showing:
                 self.loose.append(card)
                 continue
-            vague = card.name == UNKNOWN
+            # An empty printed space with a marker on it can pass for a wild.
+            not_wild = dealt.get(at, UNKNOWN) not in (UNKNOWN, WILD) and card.name == WILD
+            vague = card.name == UNKNOWN or (not_wild and card.thing.confidence < PLAIN_WILD)
             unmoved = spot.place is not None and math.dist(spot.place, card.place) < UNMOVED
             there = spot.shows is not Shows.NOTHING
             stayed = (unmoved and (there or vague)) or (there and vague and gap < SQUARELY)
