@@ -55,8 +55,8 @@ def tips(seen: Observation | None, quality: Quality | None = None) -> Iterator[T
     if seen and seen.card_length and seen.card_length < SMALLEST_CARD:
         yield Tip(
             "far",
-            f"The camera is too far away: cards are {seen.card_length:.0f} pixels long, "
-            f"and below {SMALLEST_CARD} they may be misread.",
+            f"The camera is too far away, so bring it closer: cards are {seen.card_length:.0f} "
+            f"pixels long, and below {SMALLEST_CARD} they may be misread.",
         )
     if quality and quality.glare:
         where = listed(dict.fromkeys(_whereabouts(middle(patch)) for patch in quality.glare))

@@ -32,7 +32,7 @@ class Health:
             return None
         if time.monotonic() - self._measured_at > fresh_s and self._measuring.acquire(False):
             try:
-                self._quality = measure(frame.picture, frame.small, seen and seen.card_length)
+                self._quality = measure(frame, seen)
                 self._measured_at = time.monotonic()
             finally:
                 self._measuring.release()

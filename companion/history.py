@@ -5,16 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from companion.rules.entries import Source
-from companion.rules.game import Event, Game
+from companion.rules.game import Game
 from companion.rules.setup import Player
 from companion.rules.values import plain
 
 SUMMARY_FORMAT = 1
-
-
-def _disputed(event: Event) -> bool:
-    return bool(event.topic or (event.entry.supersedes and event.entry.source is Source.TAP))
 
 
 def summarise(game: Game) -> dict[str, Any]:
@@ -30,7 +25,7 @@ def summarise(game: Game) -> dict[str, Any]:
         "title": setup.title,
         "family": setup.variation if setup.variation in ("solitaire", "knocking") else setup.game,
         "rounds": len(ended),
-        "disputes": sorted(event.entry.t for event in game.events if _disputed(event)),
+        "disputes": sorted(e.entry.t for e in game.events if e.topic or e.corrected),
         "winners": match.leaders() if at_rest else match.winners(),
         "players": [
             {

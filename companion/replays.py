@@ -18,6 +18,7 @@ from companion.view import Json, public_event, rulings_on
 from vision.photos import as_jpeg
 
 STRETCH_MS = 20_000  # of a whole game, is played at a time
+SEEN_LATE_MS = 3000  # what the referee saw is stored with whatever was being filmed by then
 KEPT_CLIPS = 3  # a browser asks for one several times, in ranges
 TIMELINE = 150  # events each side of the clip
 SETTLED_S = 0.5  # before and after a play, for the pictures of the table
@@ -134,7 +135,7 @@ class Replays:
 
     def _clip(self, number: int, window: Window, focus: int) -> Clip:
         with self._joining:
-            reel = self._footage.read(number, window.start, window.end)
+            reel = self._footage.read(number, window.start, window.end + SEEN_LATE_MS)
             # A video has one size, so where the camera changed, the side with the play is kept.
             nearest = min((s for s, _ in reel), key=lambda s: abs(s.start - focus), default=None)
             size = nearest and (nearest.width, nearest.height)

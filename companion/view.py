@@ -102,7 +102,7 @@ def public_event(event: Event, filmed: Filmed, rulings: dict[int, int]) -> Json:
         "answers": event.answers,
         "counts": event.counts,
         "source": event.entry.source,
-        "corrected": bool(event.entry.supersedes),
+        "corrected": event.corrected,
         "play": None if hidden else write_play(event.entry.play),
         "ruling": rulings.get(event.id) if event.verdict else None,
         "replay": filmed.around(event) and f"/api/games/{filmed.number}/events/{event.id}.mp4",

@@ -179,7 +179,9 @@ def _is_card(outline: Outline, cards: list[Card]) -> bool:
     box = outline.box
     shared = sum(box.shared_area(card.visible()) for card in cards)
     if outline.kinds is None:
-        return outline.score > LONE_STRIP and shared < 0.5 * box.area
+        # A strip is what another card leaves uncovered. By itself it is a phone or a pen.
+        covered = any(math.dist(box.center, card.visible().center) < box.length for card in cards)
+        return outline.score > LONE_STRIP and shared < 0.5 * box.area and covered
     believed = outline.chance("nothing") < 0.5 or outline.plain_back
     shaped = box.length < PHONE_ASPECT * box.width
     return outline.score > LONE_OUTLINE and believed and shaped and shared < 0.6 * box.area
@@ -232,7 +234,7 @@ def assemble(indices: list[Index], outlines: list[Outline], length: float) -> li
     cards = [card for card in cards if _believable(card, float(np.median(sure or [length / 5])))]
     _name_by_indices(cards)
     taken = {id(card.outline) for card in cards}
-    for outline in sorted(outlines, key=lambda outline: -outline.score):
+    for outline in sorted(outlines, key=lambda outline: (outline.kinds is None, -outline.score)):
         if id(outline) not in taken and _is_card(outline, cards):
             cards.append(Card([], outline, _name_by_face(outline)))
     return cards

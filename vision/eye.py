@@ -12,10 +12,12 @@ from vision.covers import with_covers
 from vision.designs import Deck
 from vision.detector import Detection, Detector, grouped
 from vision.indices import looks_mirrored, read_indices
-from vision.labels import FACE_READER, INDEX_READER, PIECE_READER, UNKNOWN
+from vision.labels import FACE_READER, FACES, INDEX_READER, PIECE_READER, UNKNOWN
 from vision.networks import WEIGHTS, Reader
 from vision.observation import Arm, Observation, Outline, Thing
 from vision.survey import Survey, survey
+
+PLAIN = 0.9  # a name that shows which way round the picture is
 
 
 class Eye:
@@ -33,10 +35,13 @@ class Eye:
         """Every card, marker, die and arm in a BGR picture. Cards are standard, or of `deck`."""
         cropper = Cropper(picture)
         found = self._survey(cropper)
-        if deck or not looks_mirrored(self._indices, cropper, found.all("index")):
-            return self._describe(cropper, found, time, deck)
-        cropper = Cropper(cv2.flip(picture, 1))
-        return _mirrored(self._describe(cropper, self._survey(cropper), time, None))
+        if not deck and looks_mirrored(self._indices, cropper, found.all("index")):
+            flipped = Cropper(cv2.flip(picture, 1))
+            seen = self._describe(flipped, self._survey(flipped), time, None)
+            # Any other print reads as badly either way round.
+            if any(card.name in FACES[:-1] and card.confidence > PLAIN for card in seen.things):
+                return _mirrored(seen)
+        return self._describe(cropper, found, time, deck)
 
     def whole_cards(self, picture: Array) -> list[Detection]:
         """The cards of any deck that lie whole in sight, surest first."""

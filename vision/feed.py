@@ -84,7 +84,7 @@ class Feed:
     def behind(self) -> float:
         """For how long the next look has been waiting."""
         with self._fresh:
-            return max(0.0, self._now() - self._looks[0].time) if self._looks else 0.0
+            return self.newest.time - self._looks[0].time if self._looks and self.newest else 0.0
 
     def after(self, frame: Frame | None, patience: float) -> Frame | None:
         """The newest frame, once it is not `frame`; None if no other comes in time."""
@@ -142,6 +142,9 @@ class Feed:
         with closing(frames):
             try:
                 for frame in frames:
+                    # A film can wait for a slow computer, as a camera cannot.
+                    while len(self._looks) == BACKLOG and not self._stop.is_set():
+                        self._stop.wait(LIVELY_GAP_S)
                     if self._stop.wait(frame.time - self._now()):
                         return
                     self._keep(frame)

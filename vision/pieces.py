@@ -16,6 +16,7 @@ LEAST_SUPPORT, PLAIN_HAND = 0.3, 0.5  # from the detector
 LEAST_CHANCE = {"die": 0.85, "marker": 0.75}  # from the reader
 HAND_CHANCE = 0.7
 SIZES = {"die": (0.1, 0.42), "marker": (0.12, 0.55)}  # in card lengths
+MIDDLE_OF_A_CARD = 0.5  # of its size: there an ornament can pass for a die with no clear value
 FOREARM = 0.9  # its width, in hand widths
 KINDS = PIECE_READER.heads["kind"]
 
@@ -73,9 +74,15 @@ def sorted_out(cards: list[Thing], pieces: list[Thing], card_length: float | Non
     cards = [card for card in cards if card.name in FACES or not is_die(card)]
     if not card_length or all(card.name == UNKNOWN for card in cards):
         return cards + pieces
-    return cards + [
-        p for p, box in sized if SIZES[p.kind][0] < box.length / card_length < SIZES[p.kind][1]
-    ]
+    faces = [Box.fit(np.array(card.outline)) for card in cards]
+
+    def real(piece: Thing, box: Box) -> bool:
+        unread = piece.kind == "die" and piece.name == UNKNOWN
+        printed = unread and any(face.holds(box.center, MIDDLE_OF_A_CARD - 1) for face in faces)
+        least, most = SIZES[piece.kind]
+        return least < box.length / card_length < most and not printed
+
+    return cards + [piece for piece, box in sized if real(piece, box)]
 
 
 def read_arms(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[Reach]:

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from vision.boxes import Array, outline_of
-from vision.observation import Outline
+from vision.observation import Observation, Outline
 from vision.photos import shrunk
+from vision.video import Frame
 
 BLACK = 28  # grey levels: with nothing brighter, the lights are off
 BURNT = 247
@@ -52,14 +53,14 @@ def _blur(picture: Array) -> float | None:
     return float(1 / (steepness * math.sqrt(math.tau)))
 
 
-def measure(picture: Array, small: Array, card_length: float | None) -> Quality:
-    """`small` is the picture's thumbnail."""
-    side = max(picture.shape[:2])
-    length = (card_length or side / CARDS_ACROSS) / side
-    picture = shrunk(picture, MEASURED_SIDE)
+def measure(frame: Frame, seen: Observation | None) -> Quality:
+    """Until the cards have been looked for, a white patch may be one, and is not called glare."""
+    side, small = max(frame.picture.shape[:2]), frame.small
+    length = ((seen and seen.card_length) or side / CARDS_ACROSS) / side
+    picture = shrunk(frame.picture, MEASURED_SIDE)
     blur = _blur(picture)
     return Quality(
         brightness(small),
-        _glare(small, length * max(small.shape[:2])),
+        _glare(small, length * max(small.shape[:2])) if seen else (),
         blur and blur / (length * max(picture.shape[:2])),
     )

@@ -43,7 +43,7 @@ def _camera(source: str | None, kept: CameraSettings, runner: str, model: Path |
     if trouble or not frame:
         return found | {"light": "lost", "why": trouble or "The camera has not answered."}
     seen = open_eye(runner, model).observe(frame.picture)
-    tips = list(set_up_tips(seen, measure(frame.picture, frame.small, seen.card_length)))
+    tips = list(set_up_tips(seen, measure(frame, seen)))
     if rate is not None and rate < SLOWEST_RATE:
         tips.append(Tip("slow", "The camera is slow: give it more light, or another USB port."))
     return found | {

@@ -43,6 +43,11 @@ class Event:
     counts: bool = True
 
     @property
+    def corrected(self) -> bool:
+        """By a person: the camera revises its own word as a matter of course."""
+        return bool(self.entry.supersedes) and self.entry.source is Source.TAP
+
+    @property
     def question(self) -> str | None:
         return None if self.foul or self.verdict else self.topic
 

@@ -69,7 +69,7 @@ def main(games: int, seed: int, verbose: bool) -> None:
     for number in range(seed, seed + games):
         timeline = play(number)
         marks, faults = marked(Observer(timeline))
-        totals["squared" if timeline.style.squared else "splayed"] += marks
+        totals[timeline.truth()["piles"]] += marks
         for word, events in faults.items() if verbose else ():
             for event in events:
                 facts = " ".join(

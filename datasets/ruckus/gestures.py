@@ -33,6 +33,7 @@ class Gestures(People):
             else:
                 xs = [card.pose.x for card in cards]
                 other_side = len(cards) > 1 and self.rng.random() < 0.1
+                other_side &= self.timeline.style.careless
                 x = min(xs) - self.step if other_side else max(xs) + self.step
                 pose = Pose(x + gauss(0, 0.012), gauss(0, 0.02), gauss(0, 0.03))
             cards += (Card(name, pose),)

@@ -16,13 +16,13 @@ class Timeline(Action):
 
     def truth(self) -> dict[str, Any]:
         """Fouls are all in the last round, which has `scores` only if none is in dispute."""
-        plain = {None} if self.style.squared else {None, Foul.WRONG_CARD}
+        plain = {None} if self.style.hides_cards else {None, Foul.WRONG_CARD}
         fair = all(event["foul"] in plain for event in self.events)
         return {
             "game": "ruckus",
             "seats": list(self.style.seats),
             "dealer": self.dealer,
-            "piles": "squared" if self.style.squared else "splayed",
+            "piles": "squared" if self.style.hides_cards else "splayed",
             "out_on_play": self.style.out_on_play,
             "scores": self.scores[-1] if fair else None,
             "rounds": self.scores,

@@ -30,7 +30,7 @@ def laid(names=("7H", "KS", "AD"), shift=0.0):
 
 def tips(eye, picture):
     seen = eye.observe(picture)
-    quality = measure(picture, Frame(picture, 0).small, seen.card_length)
+    quality = measure(Frame(picture, 0), seen)
     return {tip.about: tip.text for tip in set_up_tips(seen, quality)}
 
 

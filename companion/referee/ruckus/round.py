@@ -295,12 +295,14 @@ class RoundWatch:
             yield Draft(Line(("deal", t, times[:n].count(t)), t, t, plays.Deal(), DOUBTFUL))
 
     def _spread(self, game: Game) -> Iterator[Draft]:
-        """Squared piles that have been spread out since the round ended are counted by sight."""
-        if not (self.ending and self.piles.squared):
+        """A pile that hid cards, and was spread after the round ended, is counted by sight."""
+        if not self.ending:
             return
         for story in self.piles.in_play():
             stay, pile = self.piles.latest(story), self._pile(story, self._round(game))
             if not (pile and stay.first > self.ending.cutoff and stay.spread):
+                continue
+            if stay.room or not (self.piles.squared or story.stay.room):
                 continue
             if stay.count < self._round(game).tally.span(pile.size).least:
                 continue  # it is half spread, or is being swept up

@@ -50,7 +50,7 @@ function account(game, clip, act) {
 function standing({ name, score }, seat) {
   const round = current().rounds.at(-1);
   const soFar = current().setup.game === "ruckus" && round && !round.over;
-  return soFar ? `${name} ${score}, and ${round.scores[seat]} this round` : `${name} ${score}`;
+  return soFar ? `${name}: ${score} + ${round.scores[seat]}` : `${name}: ${score}`;
 }
 
 function timeline(clip, go) {
@@ -84,6 +84,7 @@ export function openReplay(game, asked = {}) {
   const body = el(".replay", el(".stack", screen.element, stops), side);
   let clip = null;
   let turn = 0;
+  let watched = false;
 
   const act = (label, action, look) => button(label, () => attempt(action, explain), look);
   const describe = ({ event, at }) => {
@@ -93,7 +94,13 @@ export function openReplay(game, asked = {}) {
 
   function explain(sentence) {
     const barred = current().game === game && current().concealed && !clip;
-    fill(note, el("p.notice", sentence), barred && button("Open the record", openRecord));
+    const removed = watched && asked.event && !clip && !barred && current().game === game;
+    fill(
+      note,
+      el("p.notice", sentence),
+      barred && button("Open the record", openRecord),
+      removed && act([icon("undo"), "Undo"], () => sendTap({ action: "undo" })),
+    );
   }
 
   function refuse(sentence) {
@@ -136,7 +143,7 @@ export function openReplay(game, asked = {}) {
       if (mine !== turn || !sheet.open) return;
       const fresh = !again || !clip;
       clip = fresh ? next : { ...next, ...filmed(clip) };
-      body.hidden = false;
+      [body.hidden, watched] = [false, true];
       fill(side, account(game, clip, act));
       fill(stops, timeline(clip, go));
       if (fresh) {
