@@ -48,4 +48,3 @@ PIECE_READER = ReaderSpec(
         "wrist": ("down", "left", "up", "right"),
     },
 )
-READERS = (INDEX_READER, FACE_READER, PIECE_READER)

@@ -7,7 +7,8 @@ from typing import Any, get_args
 import click
 
 from companion.rules.fouls import Foul
-from datasets.art import Art, MissingArtError, installed_art
+from datasets.art import Art, installed_art
+from datasets.film_options import film_options
 from datasets.filming import Camera
 from datasets.ruckus.bots import play
 from datasets.ruckus.film import write_film
@@ -25,8 +26,7 @@ def _seats(_: click.Context, __: click.Parameter, given: str | None) -> tuple[st
 
 
 @click.command()
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--seed", default=0, type=click.IntRange(0), help="Picks whatever is not given.")
+@film_options
 @click.option("--seats", callback=_seats, help="Each player's edge, clockwise: bottom,top.")
 @click.option("--rounds", type=click.IntRange(1, 20))
 @click.option("--squared/--splayed", default=None)
@@ -35,17 +35,11 @@ def _seats(_: click.Context, __: click.Parameter, given: str | None) -> tuple[st
 @click.option("--leftovers-laid/--leftovers-kept", default=None)
 @click.option("--bustle", type=click.FloatRange(0, 1), help="Idle hands, nudges, heads and grabs.")
 @click.option("--foul", multiple=True, type=click.Choice([*map(str, FOULS), "none"]))
-@click.option("--height", default=Camera.height, type=click.Choice([360, 720, 1080]))
-@click.option("--fps", default=Camera.fps, type=click.IntRange(5, 60))
-@click.option("--small", is_flag=True, help="A steady, clean camera and a small file.")
-@click.option("--plain", is_flag=True, help="Draw with no art packages.")
 def main(
     folder: Path,
     seed: int,
     foul: tuple[str, ...],
-    height: int,
-    fps: int,
-    small: bool,
+    camera: Camera,
     plain: bool,
     **habits: Any,
 ) -> None:
@@ -53,16 +47,10 @@ def main(
     style = replace(Style.drawn(seed), **{k: v for k, v in habits.items() if v is not None})
     if foul:
         style = replace(style, fouls=tuple(Foul(name) for name in foul if name != "none"))
-    camera = Camera(height, fps)
-    if small:
-        camera = camera.steadied()
     timeline = play(seed, style)
-    try:
-        # Lettering and emoji only, which a film may be shared with.
-        art = Art() if plain else Art(fonts=installed_art().fonts, emoji=installed_art().emoji)
-        write_film(folder, timeline, art, camera)
-    except (MissingArtError, OSError) as error:
-        raise click.ClickException(str(error)) from None
+    # Lettering and emoji only, which a film may be shared with.
+    art = Art() if plain else Art(fonts=installed_art().fonts, emoji=installed_art().emoji)
+    write_film(folder, timeline, art, camera)
     click.echo(f"{folder}: {timeline.length:.0f} s, {len(timeline.events)} events")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from random import Random
 
+from companion.referee.places import distance_to_line
 from companion.rules.setup import RULEBOOK_DESIGNS
 from datasets.motion import (
     CARD_WIDTH,
@@ -13,18 +14,15 @@ from datasets.motion import (
     HEAD_RADIUS,
     Card,
     Lean,
-    Lens,
     Pose,
     Reach,
     Spell,
-    under_way,
 )
+from datasets.observing import SIZE, Observing
 from datasets.ruckus.timeline import Timeline
 from vision.labels import BACK, UNKNOWN
-from vision.observation import Arm, Edge, Observation, Outline, Point, Thing
+from vision.observation import Arm, Edge, Observation, Point, Thing
 
-SIZE = (1920, 1080)
-RATE = 5  # observations a second
 FACES_SETTLE_S, BACKS_SETTLE_S, SECOND_LOOK_S = 0.3, 0.2, 0.6
 ARM_WIDTH, FINGERS = 0.9, 0.55  # card lengths; the fingers reach past the place that they touch
 TOLD_APART = 0.09  # card lengths of a covered card that must show
@@ -64,39 +62,14 @@ class _Look:
     blind_until: float = 0.0
 
 
-def _distance(point: Point, start: Point, end: Point) -> float:
-    (x, y), (ax, ay) = point, start
-    dx, dy = end[0] - ax, end[1] - ay
-    share = min(1, max(0, ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy or 1)))
-    return math.hypot(x - ax - share * dx, y - ay - share * dy)
-
-
-class Observer:
-    """Iterate over it for a game's observations, and set `look_again` between them."""
-
+class Observer(Observing):
     def __init__(self, timeline: Timeline, faults: Faults | None = None) -> None:
         self.timeline, self.faults = timeline, faults or Faults()
-        self.look_again: Sequence[Outline] = ()
-        self._rng = Random(f"observer {timeline.seed}")
-        self._lens = Lens(timeline.seed, SIZE)
-        self._shift: Point = (0, 0)
+        super().__init__(timeline)
         self._looks: dict[Spell, _Look] = {}
         self._unnoticed = [n for n in timeline.leans if self._chance(self.faults.head_unnoticed)]
         self._astray = {r for r in timeline.reaches if self._chance(self.faults.wrong_edge)}
         self._card_length: float | None = None
-
-    def __iter__(self) -> Iterator[Observation]:
-        line = self.timeline
-        times = [n / RATE for n in range(round(line.length * RATE))]
-        spells, reaches = under_way(line.spells, times), under_way(line.reaches, times)
-        for moment in zip(times, spells, reaches, under_way(line.leans, times), strict=True):
-            yield self._observe(*moment)
-
-    def _chance(self, chance: float) -> bool:
-        return self._rng.random() < chance
-
-    def _pixels(self, points: Sequence[Point]) -> Outline:
-        return self._lens.pixels(points, self._shift)
 
     def _observe(
         self, t: float, spells: list[Spell], reaches: list[Reach], leans: list[Lean]
@@ -149,7 +122,8 @@ class Observer:
 
         def gap(covers: list[tuple[Point, Point, float]]) -> float:
             return min(
-                (_distance(p, a, b) - r for a, b, r in covers for p in look.points), default=9
+                (distance_to_line(p, a, b) - r for a, b, r in covers for p in look.points),
+                default=9,
             )
 
         to_arm = gap(limbs)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from random import Random
 
 from companion.referee.places import distance_to_line, middle
 from companion.referee.rumble.markers import ALIKE
@@ -13,17 +12,15 @@ from datasets.motion import (
     HALF_WIDTH,
     HEAD_RADIUS,
     Lean,
-    Lens,
     Pose,
     Reach,
     Spell,
-    under_way,
 )
+from datasets.observing import SIZE, Observing
 from datasets.rumble.timeline import BOARD, DIE, FALLEN, MARKER, STANDING, THROWN, Timeline
 from vision.labels import BACK, FACES, JOKER, UNKNOWN
 from vision.observation import Arm, Observation, Outline, Point, Thing
 
-SIZE, RATE = (1920, 1080), 5
 SETTLE_S, SECOND_LOOK_S = 0.35, 0.5
 HALF_ARM, FINGERS, LEAN = 0.5, 0.4, 0.13  # card lengths
 BURIED, HALF_COVERED = 0.17, 0.6  # how near its middle another card must lie
@@ -74,15 +71,10 @@ class _Look:
     blind_until: float = 0.0
 
 
-class Observer:
-    """Iterate over it for a game's observations, and set `look_again` between them."""
-
+class Observer(Observing):
     def __init__(self, timeline: Timeline, faults: Faults | None = None) -> None:
         self.timeline, self.faults, self._scale = timeline, faults or Faults(), timeline.scale
-        self.look_again: Sequence[Outline] = ()
-        self._rng = Random(f"observer {timeline.seed}")
-        self._lens = Lens(timeline.seed, SIZE, timeline.style.tilt)
-        self._shift: Point = (0, 0)
+        super().__init__(timeline, timeline.style.tilt, first=0.01)
         self._looks: dict[Spell, _Look] = {}
         self._unnoticed = [n for n in timeline.leans if self._chance(self.faults.head_unnoticed)]
         self._wild = UNKNOWN if self._chance(self.faults.wilds_unknown) else JOKER
@@ -97,19 +89,6 @@ class Observer:
         self._printed: dict[Spell, list[Spell]] = {}
         self._lying: list[Spell] = []
         self._covered: dict[Spell, float] = {}
-
-    def __iter__(self) -> Iterator[Observation]:
-        line = self.timeline
-        times = [n / RATE + 0.01 for n in range(round(line.length * RATE))]
-        moments = (under_way(line.spells, times), under_way(line.reaches, times))
-        for moment in zip(times, *moments, under_way(line.leans, times), strict=True):
-            yield self._observe(*moment)
-
-    def _chance(self, chance: float) -> bool:
-        return self._rng.random() < chance
-
-    def _pixels(self, points: Sequence[Point]) -> Outline:
-        return self._lens.pixels(points, self._shift)
 
     def _band(self, start: Point, end: Point, radius: float) -> Outline:
         angle = math.atan2(start[0] - end[0], end[1] - start[1])
