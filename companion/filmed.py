@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from companion.rules.entries import Source
@@ -35,9 +36,14 @@ class Filmed:
     footage: Footage
     secrecy: Secrecy
 
+    @cached_property
+    def _span(self) -> tuple[int, int] | None:
+        return self.footage.span(self.number)
+
+    @cached_property
     def _barred(self) -> tuple[int, int]:
         """Moves that were never entered are as secret as those that were."""
-        secrecy, span = self.secrecy, self.footage.span(self.number)
+        secrecy, span = self.secrecy, self._span
         if not (secrecy.barred and span):
             return 0, 0
         fresh = span[1] - LINGER_MS
@@ -47,7 +53,7 @@ class Filmed:
 
     def window(self, start: int, end: int, focus: int) -> Window | None:
         """The part of a stretch that may be shown, on the side of the bar where `focus` is."""
-        since, until = self._barred()
+        since, until = self._barred
         earliest = 0
         if since < until and focus < since:
             end = min(end, since)
@@ -61,6 +67,8 @@ class Filmed:
     def around(self, event: Event) -> Window | None:
         if event.kind in _UNFILMED or event.id in self.secrecy.hidden:
             return None
+        if not self._span:
+            return None
         entry = event.entry
         tapped = entry.source is Source.TAP and not entry.place
         lead = TAPPED_LEAD_MS if tapped else LEAD_MS[self.game.setup.game]
@@ -68,5 +76,5 @@ class Filmed:
         return self.window(min(t - lead, ms(entry.landed or entry.t) - TAIL_MS), t + TAIL_MS, t)
 
     def recent(self) -> Window | None:
-        span = self.footage.span(self.number)
+        span = self._span
         return self.window(span[1] - RECENT_MS, span[1], span[1]) if span else None

@@ -59,13 +59,13 @@ class Scorekeeper:
         self.home = home
         self.news = News()
         self.on_table: OnTable | None = None
-        self._log, self.notice = open_log(home, summarise)
+        self._log, resumed, self.notice = open_log(home, summarise)
         self.footage = Footage(home)
         self._past: tuple[int, Game] | None = None
         self._loop = ThreadPoolExecutor(1, thread_name_prefix="scorekeeper")
         self._sitting: _Sitting | None = None
-        if (number := self._log.current()) is not None:
-            self._sit(number, self._log.load(number))
+        if resumed:
+            self._sit(*resumed)
         self._publish()
 
     def close(self) -> None:
@@ -80,8 +80,8 @@ class Scorekeeper:
     def disputes(self, number: int) -> list[float]:
         return self._queue(lambda: list(self._log.summary(number).get("disputes", ())))
 
-    def state(self) -> Json:
-        return self._queue(lambda: self._view(recent=False))
+    def state(self, recent: bool = False) -> Json:
+        return self._queue(lambda: self._view(recent))
 
     def past_game(self, number: int) -> Json:
         return self._queue(lambda: self._show(number, self._game(number)))

@@ -189,7 +189,7 @@ class Replays:
         first, last = clip.frames[0], clip.frames[-1]
         span = self._footage.span(number) or (first, last)
         seen = [each for each in clip.sightings if first <= ms(each["t"]) <= last]
-        told = plan.told | {
+        told: Json = plan.told | {
             "video": f"/api/games/{number}/footage/{first}-{last}.mp4",
             "frames": [t / 1000 for t in clip.frames],
             "size": clip.size,

@@ -1,13 +1,14 @@
 """The public view of a game. Every route and the stream are fed from here alone."""
 
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 from companion.filmed import Filmed
 from companion.rules.board import ROLLS, Board
 from companion.rules.codec import write_play
 from companion.rules.errors import Refusal
-from companion.rules.game import Event, Game
+from companion.rules.game import MOST_ENTRIES, Event, Game
 from companion.rules.plays import Ruling
 from companion.rules.record import write_record
 from companion.rules.ruckus import Ruckus, design_title
@@ -23,6 +24,7 @@ RECENT_EVENTS = 40
 NO_GAME: Json = {"format": VIEW_FORMAT, "game": None, "seen": 0, "players": [], "events": []}
 
 _PUBLIC_FACTS = ("roll", "roll_seen", "from", "on")
+_written = lru_cache(maxsize=MOST_ENTRIES)(write_play)
 
 
 def public_view(number: int, game: Game, footage: Footage, recent: bool = False) -> Json:
@@ -103,7 +105,7 @@ def public_event(event: Event, filmed: Filmed, rulings: dict[int, int]) -> Json:
         "counts": event.counts,
         "source": event.entry.source,
         "corrected": event.corrected,
-        "play": None if hidden else write_play(event.entry.play),
+        "play": None if hidden else _written(event.entry.play),
         "ruling": rulings.get(event.id) if event.verdict else None,
         "replay": filmed.around(event) and f"/api/games/{filmed.number}/events/{event.id}.mp4",
     }

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from vision import corners
 from vision.boxes import Array, Box, Cropper
@@ -119,7 +119,7 @@ def _claim(cards: list[Card], outlines: list[Outline]) -> None:
                 fit[row, column] = outline.score * sum(
                     _seat(i, outline) * i.presence for i in card.indices
                 )
-    for row, column in zip(*linear_sum_assignment(fit, maximize=True), strict=True):
+    for row, column in zip(*scipy.optimize.linear_sum_assignment(fit, maximize=True), strict=True):
         if fit[row, column] > 0:
             cards[row].outline = outlines[column]
 
@@ -208,7 +208,7 @@ def _name_by_indices(cards: list[Card]) -> None:
     own = np.full((len(cards), len(cards)), -1e3)
     np.fill_diagonal(own, evidence.max(1, initial=-1e3) + math.log(SECOND_COPY))
     table = np.hstack([evidence, evidence[:, -1:], own])  # a deck has two jokers
-    _, columns = linear_sum_assignment(table, maximize=True)
+    _, columns = scipy.optimize.linear_sum_assignment(table, maximize=True)
     for card, logs, column in zip(cards, evidence, columns, strict=True):
         chances = np.exp(logs)
         chances[[c for c in columns if c != column and c < len(FACES) - 1]] *= SECOND_COPY

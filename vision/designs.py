@@ -57,9 +57,13 @@ def _detail(picture: Array) -> Array:
     return detail
 
 
+def summed(picture: Array) -> Array:
+    """Over its colours, which numpy is slow to do."""
+    return cv2.transform(picture, np.ones((1, 3), np.float32))
+
+
 def _guide(picture: Array) -> Array:
-    guide: Array = _detail(picture).sum(2)
-    return guide
+    return summed(_detail(picture))
 
 
 def _tint(picture: Array) -> Array:
@@ -87,7 +91,7 @@ def _features(cropper: Cropper, pose: Array, play: int = 0) -> tuple[Array, Arra
 def _palette(picture: Array) -> Array:
     """The shares of its colours, however bright."""
     middle = picture[8:-8, 8:-8]
-    tints = middle / (middle.sum(2, keepdims=True) + 30)
+    tints = middle / (summed(middle)[..., None] + 30)
     counts = cv2.GaussianBlur(
         cv2.calcHist([tints], [0, 2], None, [24, 24], [0, 1, 0, 1]), (3, 3), 0
     )
@@ -99,7 +103,7 @@ def likeness(one: Array, other: Array) -> float:
     """Mostly that of the worse half of the card, since a deck's designs share their frame."""
     a, b = (_detail(picture)[4:-4, 4:-4] for picture in (one, other))
     both, first, second = (
-        cv2.resize(product.sum(2), TILES, interpolation=cv2.INTER_AREA).ravel()
+        cv2.resize(summed(product), TILES, interpolation=cv2.INTER_AREA).ravel()
         for product in (a * b, a * a, b * b)
     )
     first, second, both = (

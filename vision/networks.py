@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from vision.boxes import Array
 from vision.errors import VisionError
@@ -56,7 +56,6 @@ class Reader:
         if not crops:
             return []
         ends = np.cumsum([len(names) for names in self.spec.heads.values()])
-        heads = [
-            softmax(part, axis=1) for part in np.hsplit(self._network(np.stack(crops)), ends[:-1])
-        ]
+        parts = np.hsplit(self._network(np.stack(crops)), ends[:-1])
+        heads = [scipy.special.softmax(part, axis=1) for part in parts]
         return [dict(zip(self.spec.heads, row, strict=True)) for row in zip(*heads, strict=True)]

@@ -127,7 +127,7 @@ class PileMemory:
             return
         picture = glance.cropper.picture.copy()
         cards = (each.box.corners for each in glance.found if each.kind in ("card", "back"))
-        covered = glance.unsettled | drawn(glance.unsettled.shape, glance.small(cards, MARGIN))
+        covered: Array = glance.unsettled | drawn(glance.unsettled.shape, glance.small(cards, MARGIN))
         where = cv2.resize(covered, picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         if self._bare and self._bare.picture.shape == picture.shape:
             cv2.copyTo(self._bare.picture, where, picture)

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from vision.boxes import UNIT, Array, Box, Cropper, project
-from vision.designs import Deck, Match, flattened, shrunk_face
+from vision.designs import Deck, Match, flattened, shrunk_face, summed
 from vision.labels import BACK
 
 WIDTH = 46  # of a card in the flattened pile, in pixels
@@ -60,7 +60,7 @@ class _Pile:
         affine = cv2.estimateAffine2D(UNIT, top.corners, method=cv2.LMEDS)[0]
         pose = np.vstack([affine, [0, 0, 1]])
         self.seen = flattened(cropper, pose, self.size, self.play)
-        self.bare = bare and flattened(bare, pose, self.size, self.play)
+        self.bare = flattened(bare, pose, self.size, self.play) if bare else None
         self.to_picture = pose @ np.linalg.inv(
             [[WIDTH, 0, self.play], [0, self.size[1], self.play], [0, 0, 1]]
         )
@@ -295,8 +295,7 @@ class _Pile:
 
 
 def _squares(picture: Array) -> Array:
-    """Each pixel's, summed over its colours."""
-    return cv2.transform(picture * picture, np.ones((1, 3), np.float32))
+    return summed(picture * picture)
 
 
 def _grown(mask: Array, by: int) -> Array:

@@ -16,6 +16,7 @@ from av.container import InputContainer
 from vision import motion
 from vision.boxes import Array
 from vision.errors import VisionError
+from vision.photos import shrunk
 
 PATIENCE_S = 5.0  # for a stream to answer, and for its next frame
 READ_AHEAD = 4  # frames
@@ -31,8 +32,13 @@ class Frame:
     time: float  # seconds since the source's first frame
 
     @cached_property
+    def half(self) -> Array:
+        return shrunk(self.picture, (max(self.picture.shape[:2]) + 1) // 2)
+
+    @cached_property
     def small(self) -> Array:
-        return motion.thumbnail(self.picture)
+        large = max(self.picture.shape[:2]) >= 2 * motion.THUMBNAIL
+        return motion.thumbnail(self.half if large else self.picture)
 
 
 def is_stream(source: str) -> bool:

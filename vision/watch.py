@@ -113,7 +113,8 @@ class Watch:
         self._lengths: deque[float] = deque(maxlen=25)
         self._last: Observation | None = None
         self._survey_at = 0.0
-        self._previous = self._table = np.zeros((1, 1, 3), np.uint8)  # the table as last settled
+        self._previous: Array = np.zeros((1, 1, 3), np.uint8)
+        self._table = self._previous  # as last settled
         self._older = self._table  # each place as it lastingly was before it changed
         self._altered_at: Array = np.zeros((1, 1))
         self._moved_at: Array = np.zeros((1, 1), np.float32)
@@ -170,11 +171,7 @@ class Watch:
         length, cropper = statistics.median(self._lengths), Cropper(frame.picture)
         if everywhere := frame.time >= self._whole_look_at:
             active, self._whole_look_at = np.ones_like(active), frame.time + WHOLE_LOOK_S
-        found = [
-            each
-            for low, high in _windows(active, width, length)
-            for each in look_at(self._eye.detector, cropper, GLANCE / length, (low, high)).found
-        ]
+        found = self._glance(frame, active, length)
         reaches = self._eye.reaches(cropper, [each for each in found if each.kind == "hand"])
         # Where an arm that was taken for the table has left, nothing new has come.
         foreign = changed & motion.changed(self._older, small)
@@ -201,6 +198,16 @@ class Watch:
         return Observation(
             frame.time, (width, height), round(length, 1), tuple(things), tuple(arms), *regions
         )
+
+    def _glance(self, frame: Frame, active: Array, length: float) -> list[Detection]:
+        picture = frame.half if length >= 2 * GLANCE else frame.picture
+        share, cropper = picture.shape[1] / frame.picture.shape[1], Cropper(picture)
+        scale = GLANCE / length / share
+        return [
+            replace(each, box=each.box.scaled(1 / share))
+            for window in _windows(active, picture.shape[1], length * share)
+            for each in look_at(self._eye.detector, cropper, scale, window).found
+        ]
 
     def _hidden(
         self, time: float, changes: Array, reaches: list[Reach], scale: float, length: float

@@ -4,6 +4,7 @@ import codecs
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from companion.rules.errors import Refusal, quoted
@@ -38,6 +39,7 @@ def exactly(number: int) -> Span:
     return Span(number, number)
 
 
+@lru_cache(maxsize=1024)
 def plain(text: str) -> str:
     """A word as it is compared: `Out_on Play` and `out-on-play` are the same."""
     return re.sub(r"[\s_\-–—]+", "-", unicodedata.normalize("NFKC", text).strip().casefold())

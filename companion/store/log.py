@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from companion.rules.setup import Setup, read_setup, write_setup
 LOG_FORMAT = 1
 LOG_NAME = "games.sqlite3"
 LOCK_WAIT_SECONDS = 1.0  # long enough for a Railbird that is just closing
+ALWAYS_CHECKED_BYTES = 10_000_000
 GARBLED = (ValueError, TypeError)  # what reading a damaged row raises
 ENTRIES_OF = (
     "SELECT id, t, play, source, confidence, place, supersedes, before, landed "
@@ -79,6 +80,9 @@ class Log:
 
     def __init__(self, home: Path) -> None:
         self.path = home / LOG_NAME
+        self._suspect = self.path.with_suffix(".suspect")
+        self._listed: dict[int, dict[str, Any]] | None = None
+        self._changed: set[int] = set()  # games, since they were last listed
         with self._explained():
             home.mkdir(parents=True, exist_ok=True)
             self._db = sqlite3.connect(self.path, LOCK_WAIT_SECONDS, check_same_thread=False)
@@ -99,8 +103,17 @@ class Log:
         )
         if version == 0:
             self._db.executescript(_SCHEMA)
-        elif self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-            raise Damaged(f"{self.path} is damaged.")
+            self._suspect.unlink(missing_ok=True)
+        elif self._suspect.exists() or self.path.stat().st_size < ALWAYS_CHECKED_BYTES:
+            if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise self._damaged()
+            self._suspect.unlink(missing_ok=True)
+
+    def _damaged(self) -> Damaged:
+        """A large log is checked only at the start after this, since that takes a while."""
+        with suppress(OSError):
+            self._suspect.touch()
+        return Damaged(f"{self.path} is damaged: start Railbird again, to rescue what it holds.")
 
     def close(self) -> None:
         self._db.close()
@@ -116,7 +129,7 @@ class Log:
             if code.startswith("SQLITE_BUSY"):
                 message = f"Another Railbird is already using {self.path.parent}: close it first."
             elif code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                raise Damaged(f"{self.path} is damaged: start Railbird again.") from None
+                raise self._damaged() from None
             elif code.startswith("SQLITE_FULL"):
                 raise DiskFull("The disk is full, so nothing was changed: make room.") from None
             else:
@@ -164,6 +177,7 @@ class Log:
             )
             self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         if entries:
+            self._changed.add(game)
             self._db.execute("REPLACE INTO summaries VALUES (?, ?)", (game, json.dumps(summary)))
 
     def has_tap(self, tap: str) -> bool:
@@ -192,11 +206,16 @@ class Log:
 
     def summaries(self) -> list[dict[str, Any]]:
         """Every game in which something was played, newest first."""
-        rows = self._rows(
-            "SELECT id, started, summary FROM games JOIN summaries ON game = id ORDER BY id DESC"
-        )
-        read = ((game, when, _summary(text)) for game, when, text in rows)
-        return [summary | {"id": game, "started": when} for game, when, summary in read if summary]
+        query = "SELECT id, started, summary FROM games JOIN summaries ON game = id"
+        if self._listed is None:
+            rows, self._listed = self._rows(query), {}
+        else:
+            rows = [row for n in self._changed for row in self._rows(f"{query} WHERE id = ?", n)]
+        for game, when, text in rows:
+            if summary := _summary(text):
+                self._listed[game] = summary | {"id": game, "started": when}
+        self._changed.clear()
+        return [self._listed[game] for game in sorted(self._listed, reverse=True)]
 
 
 def _summary(text: str) -> dict[str, Any]:

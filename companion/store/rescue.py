@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.rules.game import Game
 from companion.rules.setup import read_setup
@@ -18,17 +18,20 @@ from companion.store.log import ENTRIES_OF, GARBLED, LOG_NAME, Damaged, Log, Log
 _FILES = ("", "-wal")  # the endings of a database's files
 
 
-def open_log(home: Path, summarise: Callable[[Game], object]) -> tuple[Log, str | None]:
-    """The log, and a sentence for the family if it had to be begun again."""
+class Opened(NamedTuple):
+    log: Log
+    on_table: tuple[int, Game] | None
+    notice: str | None  # for the family, if the log had to be begun again
+
+
+def open_log(home: Path, summarise: Callable[[Game], object]) -> Opened:
     with suppress(Damaged):
         log = Log(home)
         try:
-            if (number := log.current()) is not None:
-                log.load(number)
+            return Opened(log, _on_table(log), None)
         except BaseException:
             log.close()
             raise
-        return log, None
     try:
         aside = _set_aside(home)
         log, rescued = Log(home), 0
@@ -37,10 +40,15 @@ def open_log(home: Path, summarise: Callable[[Game], object]) -> tuple[Log, str 
             rescued += 1
     except OSError as error:
         raise LogError(f"{home / LOG_NAME} is damaged, and was kept: {error.strerror}.") from None
-    return log, (
+    notice = (
         f"The saved games were damaged, and the file has been set aside as {aside.name}. "
         f"{counted(rescued, 'game')} could be rescued, perhaps without the last plays."
     )
+    return Opened(log, _on_table(log), notice)
+
+
+def _on_table(log: Log) -> tuple[int, Game] | None:
+    return None if (number := log.current()) is None else (number, log.load(number))
 
 
 def _set_aside(home: Path) -> Path:

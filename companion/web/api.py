@@ -36,7 +36,7 @@ def api_routes(keeper: Scorekeeper) -> Blueprint:
 
     @api.get("/state")
     def state() -> Json:
-        return keeper.state()
+        return keeper.state(recent="recent" in request.args)
 
     @api.get("/stream")
     def stream() -> Response:

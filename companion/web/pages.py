@@ -44,7 +44,8 @@ def page_routes(keeper: Scorekeeper, key: str, hosts: Sequence[str]) -> Blueprin
 
     @pages.get(f"/games/{GAME}")
     def game(number: int) -> str:
-        return render_template("game.html", number=number, title=keeper.past_game(number)["title"])
+        title = keeper.consult(number, lambda game: game.setup.title)
+        return render_template("game.html", number=number, title=title)
 
     @pages.get("/players")
     def players() -> str:

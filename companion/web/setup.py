@@ -1,5 +1,6 @@
 """The routes for setting the camera up, and for its status light."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 
 from flask import Blueprint, Response, abort, render_template
@@ -62,7 +63,7 @@ def setup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
 
     @routes.post("/api/setup")
     def change() -> Json:
-        readers = {
+        readers: dict[str, Callable[[object], object]] = {
             "source": read_source,
             "framing": read_framing,
             "cap_mb": read_cap,

@@ -8,7 +8,7 @@ import click
 
 from datasets.art import MissingArtError, installed_art
 
-LIVE_GAMES = (("ruckus", 201), ("ruckus", 202), ("rumble", 102))
+LIVE_GAMES = (("ruckus", 202), ("ruckus", 109), ("rumble", 112))
 _FILM = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -54,11 +54,17 @@ def sizes() -> None:
 @main.command()
 @click.argument("folder", type=_FILM)
 @click.option("--hours", default=3.0, type=click.FloatRange(0, min_open=True))
-def evening(folder: Path, hours: float) -> None:
+@click.option(
+    "--pixels",
+    default=1.0,
+    type=click.FloatRange(0, 1),
+    help="The share of showings that go through the watcher and the recorder.",
+)
+def evening(folder: Path, hours: float, pixels: float) -> None:
     """Watch memory while a film of Ruckus is shown over and over."""
     from datasets.speed.evening import play_on
 
-    _say(play_on(folder, json.loads((folder / "truth.json").read_text("utf-8")), hours))
+    _say(play_on(folder, json.loads((folder / "truth.json").read_text("utf-8")), hours, pixels))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 """Memory through hours of play: a film over and over, refereed and recorded as fast as can be."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from uuid import uuid4
 
@@ -16,6 +17,7 @@ from companion.taps import Tap
 from datasets.judging import Json
 from datasets.speed.running import game_options
 from vision.feed import Feed
+from vision.observation import Observation
 from vision.video import Frame, duration, every, video_frames
 from vision.watch import STEP_S
 
@@ -23,31 +25,59 @@ REPORTS = 6
 CAP_MB = 200  # so that old footage is being deleted too
 
 
-def play_on(folder: Path, truth: Json, hours: float) -> Iterator[str]:
+class _Showings:
+    def __init__(self, keeper: Scorekeeper, film: str, seats: Sequence[str]) -> None:
+        self._keeper, self._film, self._length = keeper, film, duration(film)
+        self._camera, self._feed = Camera(keeper), Feed(film)
+        self._camera.refereeing.place(Placing(seats=tuple(seats)))
+        self._camera.change(cap_mb=CAP_MB)
+        self._seen: list[Observation] = []
+        self.played = self.filmed = 0.0
+        self.most_bytes = 0
+
+    def from_pixels(self) -> None:
+        camera, self._seen = self._camera, []
+        for shot in video_frames(self._film, every(STEP_S)):
+            frame = Frame(shot.picture, self.played + shot.time)
+            self._feed.moved_at = frame.time
+            camera.refereeing.see(camera.eye, self._feed, frame)
+            camera.recorder.record(self._feed, frame, camera.settings)
+            self._seen += [replace(s, time=shot.time) for s in (camera.refereeing.seen,) if s]
+            self.most_bytes = max(self.most_bytes, _memory())
+        self.played += self._length
+        self.filmed += self._length
+
+    def from_observations(self) -> None:
+        """Those of the last showing, which spares the watcher and the recorder."""
+        following = self._camera.refereeing.following
+        assert following
+        for seen in self._seen:
+            later = replace(seen, time=self.played + seen.time)
+            self._keeper.enter(lambda game, _: following.entries(later, game))  # noqa: B023
+        self.played += self._length
+
+
+def _memory() -> int:
+    return psutil.Process().memory_info().rss
+
+
+def play_on(folder: Path, truth: Json, hours: float, pixels: float) -> Iterator[str]:
     """The film should end with its table swept, so that each showing is another round."""
-    film = str(folder / "film.mp4")
     names = [f"Player {seat + 1}" for seat in range(len(truth["seats"]))]
     setup = {"game": "ruckus", "players": names, "goal": MOST_POINTS}
+    setup["out_on_play"] = truth["out_on_play"]
     with tempfile.TemporaryDirectory() as scratch:
         game_options(home := Path(scratch), folder)
         with closing(Scorekeeper(home)) as keeper:
-            rules = {"out_on_play": truth["out_on_play"]}
-            keeper.start(Tap(uuid4().hex, None, 0, {"setup": setup | rules}))
-            camera, feed, most = Camera(keeper), Feed(film), 0
-            camera.refereeing.place(Placing(seats=tuple(truth["seats"])))
-            camera.change(cap_mb=CAP_MB)
-            played, reported = 0.0, 0
-            while reported < REPORTS:
-                for shot in video_frames(film, every(STEP_S)):
-                    frame = Frame(shot.picture, played + shot.time)
-                    feed.moved_at = frame.time
-                    camera.refereeing.see(camera.eye, feed, frame)
-                    camera.recorder.record(feed, frame, camera.settings)
-                    most = max(most, now := psutil.Process().memory_info().rss)
-                played += duration(film)
-                if played >= (reported + 1) * hours * 3600 / REPORTS:
-                    reported, state = reported + 1, keeper.state()
-                    yield (
-                        f"{played / 60:4.0f} minutes, {len(state['rounds'])} rounds, "
-                        f"{state['seen']} entries: {now / 1e6:.0f} MB, {most / 1e6:.0f} MB at most"
-                    )
+            keeper.start(Tap(uuid4().hex, None, 0, {"setup": setup}))
+            showings = _Showings(keeper, str(folder / "film.mp4"), truth["seats"])
+            for report in range(1, REPORTS + 1):
+                while showings.played < report * hours * 3600 / REPORTS:
+                    due = showings.filmed <= pixels * showings.played
+                    (showings.from_pixels if due else showings.from_observations)()
+                state = keeper.state()
+                yield (
+                    f"{showings.played / 60:4.0f} min ({showings.filmed / 60:.0f} from pixels), "
+                    f"{len(state['rounds'])} rounds, {state['seen']} entries: "
+                    f"{_memory() / 1e6:.0f} MB, {showings.most_bytes / 1e6:.0f} MB at most"
+                )

@@ -25,7 +25,7 @@ from datasets.speed.running import Dashboard
 USUAL_ROUNDS = 8
 TABLES = {"usual": (USUAL_ROUNDS, 1), "10 times as long": (10 * USUAL_ROUNDS, 1)}
 TABLES["1,000 games"] = (USUAL_ROUNDS, 1000)
-PAGES = ("/", "/api/state", "/history", "/players", "/new")
+PAGES = ("/", "/api/state?recent", "/api/state", "/history", "/players", "/new")
 TRIES = 9
 
 
@@ -90,6 +90,6 @@ def compare() -> Iterator[str]:
                     log.restore(number, time.time(), game, summary, on_table=number == games)
             with Dashboard(Path(home), "--source", "none") as dashboard:
                 columns.append(_times(dashboard))
-    yield f"{'milliseconds':<14}" + "".join(f"{name:>18}" for name in TABLES)
+    yield f"{'milliseconds':<18}" + "".join(f"{name:>18}" for name in TABLES)
     for name in columns[0]:
-        yield f"{name:<14}" + "".join(f"{1000 * column[name]:>18.0f}" for column in columns)
+        yield f"{name:<18}" + "".join(f"{1000 * column[name]:>18.0f}" for column in columns)

@@ -267,3 +267,36 @@ def test_after_a_long_gap_the_table_is_taken_as_it_stands():
     table.watch(lambda seen: None if off < seen.time < on else seen)
     assert table.now.markers == [(4, 3), (4, 7)] and set(table.now.cards) == set(table.hands.cards)
     assert not table.accused and len(table.report["questions"]) == 1
+
+
+def test_moves_made_while_the_camera_was_lost_accuse_nobody():
+    table = Table()
+    table.turn(0, 2, (0, 1))
+    lost = table.t + 2
+    table.wait(2)
+    table.turn(1, 2, (0, 9))
+    table.turn(0, 3, (3, 1))
+    table.turn(1, 4, (4, 9))
+    found = table.t
+    table.wait(9)
+    table.turn(0, 1, (3, 2))
+    table.turn(1, 1, (4, 8))
+    table.wait(4)
+    table.watch(lambda seen: None if lost < seen.time < found else seen)
+    assert (table.accused, table.now.markers) == (set(), [(3, 2), (4, 8)])
+
+
+def test_an_emptied_space_that_passes_for_a_wild_does_not_hide_the_first_move():
+    table = Table({(0, 1): "3D"})
+    table.turn(0, 2, (0, 1))
+    table.wait(5)
+    lay_there = []
+
+    def with_phantom(seen):
+        lay_there.extend(thing for thing in seen.things if thing.name == "3D")
+        if not lay_there or seen.hidden or any(thing.name == "3D" for thing in seen.things):
+            return seen
+        return replace(seen, things=(*seen.things, replace(lay_there[0], names={"JOKER": 0.7})))
+
+    assert table.watch(with_phantom).moves == [(0, 2, (0, 1))]
+    assert table.now.hands[0] == ["3D"]

@@ -18,9 +18,10 @@ from datasets.art import Art
 from datasets.faces import Face, cut_out
 from datasets.picture_cards import card_back, picture_card
 from datasets.still_life import StillLife
-from vision.boxes import Box
+from vision.boxes import Box, Cropper
 from vision.designs import Deck, likeness, shrunk_face
 from vision.photos import save_photo
+from vision.piles import peel
 
 FACES = {name: picture_card(Art(), Random(name)) for name in ("fox", "owl", "Zoë's cat", "elk")}
 FACES["back"] = card_back(Art(), Random(2))
@@ -161,3 +162,21 @@ def test_a_damaged_or_newer_deck_is_refused_and_left_alone(home):
         with pytest.raises(Refusal, match=cause):
             Decks(home).named("ours")
         assert (Decks(home).all(), path.read_text()) == ([], text)
+
+
+def test_a_patterned_cloth_is_not_counted_as_more_cards(deck):
+    table = StillLife((800, 600))
+    pattern = paint.resized(FACES["fox"].sprite[20:-20, 20:-20, :3].copy(), 40, 30)
+    table.stage.picture[:] = cv2.resize(pattern, (800, 600), interpolation=cv2.INTER_NEAREST)
+    bare = Cropper(table.photo())
+    lay(table, [FACES["fox"]] * 3, -0.44, 0)
+    cropper = Cropper(table.photo())
+    top = deck.match(cropper, Box(400, 300, 170 / 1.4, 170, 0))
+    assert [next(iter(layer.names)) for layer in peel(deck, cropper, top, [], bare)] == ["fox"] * 3
+
+
+def test_picture_cards_never_make_a_picture_a_mirror_image(eye, monkeypatch):
+    monkeypatch.setattr("vision.eye.looks_mirrored", lambda *_: True)
+    table = StillLife((800, 450))
+    lay(table, [FACES["fox"], FACES["owl"]], -1, 0, step=1.5)
+    assert not eye.observe(table.photo()).mirrored

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from companion.referee.rumble.grid import Floats
 from companion.referee.rumble.spaces import Spot
@@ -54,14 +54,14 @@ def name_cards(spots: Mapping[Space, Spot]) -> dict[Space, str]:
     costs = np.array(
         [_costs(spot.lasted >= INSISTED_S, *spot.readings) for spot in spots.values()]
     ).reshape(-1, len(DECK))
-    rows, columns = linear_sum_assignment(costs)
+    rows, columns = scipy.optimize.linear_sum_assignment(costs)
     least = costs[rows, columns].sum()
     names = dict.fromkeys(spaces, UNKNOWN)
     for row, column in zip(rows, columns, strict=True):
         without = costs.copy()
         without[row, _PLACES[DECK[column]]] = BARRED
         plain = without[row].min() >= least + MARGIN
-        if plain or without[linear_sum_assignment(without)].sum() >= least + MARGIN:
+        if plain or without[scipy.optimize.linear_sum_assignment(without)].sum() >= least + MARGIN:
             names[spaces[row]] = DECK[column]
     claims = {at: insisted_on(spot.readings, spot.lasted) for at, spot in spots.items()}
     insisted = {at: name for at, name in claims.items() if name}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from companion.referee.rumble.grid import Floats
 from companion.referee.rumble.laid import Laid
@@ -155,7 +155,7 @@ class Provenance:
         found: dict[Hands, Sharing] = {}
 
         def solve(costs: Floats) -> list[int]:
-            rows, columns = linear_sum_assignment(table := costs[:, owners] + fees)
+            rows, columns = scipy.optimize.linear_sum_assignment(table := costs[:, owners] + fees)
             shares: list[int] = owners[columns].tolist()
             cards = list(zip(shares, self.cards, self.costs[rows, shares], strict=True))
             hands = tuple(

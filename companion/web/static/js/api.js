@@ -40,7 +40,7 @@ export function receive(state, { pushed = false } = {}) {
   return state;
 }
 
-export const refresh = async () => receive(await request("/api/state"));
+export const refresh = async () => receive(await request("/api/state?recent"));
 
 let last = { what: "", at: 0, token: "" };
 
