@@ -17,6 +17,7 @@ from vision.video import Frame
 
 RECORDED_PIXELS = 1280 * 720
 DESERTED_S = 120.0  # a table that has been still for so long is not recorded until it stirs
+STILL_GAP_S = 0.5  # between the frames of a still table
 AFTERMATH_S = 3 * TAIL_MS / 1000  # is recorded after a match has ended
 MOST_WAITING = 25  # sightings, for a frame to be stored with
 
@@ -35,7 +36,7 @@ class Recorder:
         self._keeper, self._footage = keeper, keeper.footage
         self.rests: tuple[int, Rests] | None = None
         self._sightings: deque[tuple[int, Sighting]] = deque(maxlen=MOST_WAITING)
-        self._hands_at = self._playing_at = -math.inf
+        self._hands_at = self._playing_at = self._kept_at = -math.inf
 
     def note(self, number: int, sighting: Sighting, seen: Observation) -> None:
         self._sightings.append((number, sighting))
@@ -50,6 +51,9 @@ class Recorder:
         self._playing_at = self._playing_at if game.over else frame.time
         if t < 0 or still_for > DESERTED_S or frame.time - self._playing_at > AFTERMATH_S:
             return self._footage.cut()
+        if still_for > 2 * STILL_S and 0 <= frame.time - self._kept_at < STILL_GAP_S:
+            return None
+        self._kept_at = frame.time
         waiting = [self._sightings.popleft() for _ in range(len(self._sightings))]
         seen = [sighting for number, sighting in waiting if number == game.number]
         self._footage.record(game.number, ms(t), _planes(frame.picture), seen)

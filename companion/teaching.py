@@ -9,7 +9,7 @@ from companion.rules.ruckus import design_title
 from companion.sight import seeing
 from companion.store.decks import Decks, TaughtDeck, design_names
 from vision.boxes import Array
-from vision.designs import Deck
+from vision.designs import MISSHAPEN, Deck
 from vision.eye import Eye
 from vision.lessons import cut_out, lesson_in
 from vision.photos import ENDINGS, as_jpeg, decode_photo, open_photo
@@ -79,10 +79,17 @@ def faces_in_folder(
 
 
 def warnings_about(faces: Mapping[str, Array]) -> list[str]:
-    return [
+    deck = Deck(faces)
+    alike = [
         f"{design_title(one)} and {design_title(other)} look too alike, "
         "and may be mistaken for each other."
-        for one, other in Deck(faces).look_alikes()
+        for one, other in deck.look_alikes()
+    ]
+    return alike + [
+        f"{design_title(name)} is not the shape of the others: take it again, "
+        "on a table that its edge stands out from."
+        for name, face in faces.items()
+        if abs(face.shape[0] / face.shape[1] / deck.aspect - 1) > MISSHAPEN
     ]
 
 

@@ -7,14 +7,14 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.boxes import Array, Box, outline_of
+from vision.boxes import Array, Box, Cropper, outline_of
 from vision.covers import with_covers
 from vision.eye import Eye
 from vision.intruders import drawn
-from vision.labels import BACK, UNKNOWN
+from vision.labels import BACK
 from vision.observation import SURE, Outline, Thing
 from vision.survey import Survey, close_looks
-from vision.watch import Glance
+from vision.watch import SAMPLES, Glance
 
 MARGIN = 0.04  # card lengths round a thing that must be clear too
 CONTEXT = 0.35  # card lengths round a change that the detector is shown
@@ -49,9 +49,8 @@ class BoardMemory:
         self._asked: list[tuple[Outline, float]] = []
 
     def card_lengths(self, picture: Array) -> list[float]:
-        seen = self._eye.observe(picture)
-        named = any(card.name != UNKNOWN for card in seen.all("card"))
-        return [seen.card_length] if seen.card_length and named else []
+        found, cropper = self._eye.whole_cards(picture, closely=False), Cropper(picture)
+        return [f.box.length for f in found[:SAMPLES] if self._eye.is_standard(cropper, f.box)]
 
     def forget(self) -> None:
         self._known, self._stale_since = [], None

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 
 from vision import cards, pieces, taught
-from vision.boxes import Array, Cropper, outline_of
+from vision.boxes import Array, Box, Cropper, outline_of
 from vision.covers import with_covers
 from vision.designs import Deck
 from vision.detector import Detection, Detector, grouped
@@ -17,6 +17,7 @@ from vision.networks import WEIGHTS, Reader
 from vision.observation import Arm, Observation, Outline, Thing
 from vision.survey import Survey, survey
 
+STANDARD = 0.7  # the face reader's least chance for that
 PLAIN = 0.9  # a name that shows which way round the picture is
 
 
@@ -43,10 +44,14 @@ class Eye:
                 return _mirrored(seen)
         return self._describe(cropper, found, time, deck)
 
-    def whole_cards(self, picture: Array) -> list[Detection]:
+    def whole_cards(self, picture: Array, closely: bool = True) -> list[Detection]:
         """The cards of any deck that lie whole in sight, surest first."""
         cropper = Cropper(picture)
-        return self._whole_cards(cropper, self._survey(cropper))
+        return self._whole_cards(cropper, self._survey(cropper, closely))
+
+    def is_standard(self, cropper: Cropper, box: Box) -> bool:
+        (answers,) = self._faces.read([cropper.crop(box, FACE_READER)])
+        return bool(answers["kind"][FACE_READER.heads["kind"].index("standard")] > STANDARD)
 
     def reaches(self, cropper: Cropper, hands: list[Detection]) -> list[pieces.Reach]:
         return pieces.read_arms(self._pieces, cropper, hands)
@@ -76,8 +81,8 @@ class Eye:
         small = pieces.read_pieces(self._pieces, cropper, scaled.all("die", "marker"))
         return pieces.sorted_out(seen, small, found.card_length)
 
-    def _survey(self, cropper: Cropper) -> Survey:
-        return survey(self.detector, cropper, partial(cards.credit, self._faces, cropper))
+    def _survey(self, cropper: Cropper, closely: bool = True) -> Survey:
+        return survey(self.detector, cropper, partial(cards.credit, self._faces, cropper), closely)
 
     def _whole_cards(self, cropper: Cropper, found: Survey) -> list[Detection]:
         whole = [

@@ -124,10 +124,17 @@ class Feed:
                 if not before or motion.changed(before.small, frame.small).mean() > motion.STIRRING:
                     self.moved_at = frame.time
                 self._compared, self._dark = frame, quality.brightness(frame.small) < quality.BLACK
-                self.dropped += len(self._looks) == BACKLOG
-                self._looks.extend([] if self._dark else [frame])
+                self._offer(frame)
             self.newest, self.unframed, self._failure = frame, whole.picture, None
             self._fresh.notify_all()
+
+    def _offer(self, frame: Frame) -> None:
+        """A watcher that has fallen behind is spared most of the looks at a still table."""
+        still = self.live and frame.time - self.moved_at > STILL_S
+        spared = still and len(self._looks) > 1 and frame.time - self._looks[-1].time < STILL_S
+        if not (self._dark or spared):
+            self.dropped += len(self._looks) == BACKLOG
+            self._looks.append(frame)
 
     def _open(self) -> Frames:
         if not is_webcam(self.source):

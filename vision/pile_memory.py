@@ -14,7 +14,7 @@ from vision.eye import Eye
 from vision.intruders import drawn
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Outline, Thing
-from vision.watch import DISTURBED, MARGIN, TOUCHED, Glance
+from vision.watch import DISTURBED, MARGIN, SAMPLES, TOUCHED, Glance
 
 SECOND_LOOK_S = 0.55  # after which a new pile is read again
 STRANGER_LOOK_S = 1.0  # the same for a card that has no name yet
@@ -22,7 +22,6 @@ RETRY_S = 0.3  # after a reading that came to nothing
 NEXT_CARD = 0.4  # card lengths from a pile, within which an arm could hide more of it
 SAME_PLACE = 0.7  # overlap
 BLANK = (255, 0, 255)  # where the bare table has not been seen: no card is near to this colour
-SAMPLES = 6  # cards that are tried, to find the scale
 
 
 @dataclass(eq=False)
@@ -61,7 +60,7 @@ class PileMemory:
         cropper = Cropper(picture)
         return [
             Box.fit(match.corners).length if match else found.box.length
-            for found in self._eye.whole_cards(picture)[:SAMPLES]
+            for found in self._eye.whole_cards(picture, closely=False)[:SAMPLES]
             if (match := self._deck.match(cropper, found.box))
             or (found.score > taught.STRANGER_SCORE and taught.is_back(self._deck, cropper, found))
         ]
@@ -127,7 +126,8 @@ class PileMemory:
             return
         picture = glance.cropper.picture.copy()
         cards = (each.box.corners for each in glance.found if each.kind in ("card", "back"))
-        covered: Array = glance.unsettled | drawn(glance.unsettled.shape, glance.small(cards, MARGIN))
+        unsettled = glance.unsettled
+        covered: Array = unsettled | drawn(unsettled.shape, glance.small(cards, MARGIN))
         where = cv2.resize(covered, picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         if self._bare and self._bare.picture.shape == picture.shape:
             cv2.copyTo(self._bare.picture, where, picture)

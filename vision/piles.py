@@ -26,7 +26,7 @@ OWN_TURNS, OTHER_TURNS = (0, -5, 5, -11, 11, -19, 19), (0, -8, 8)  # degrees
 LOOSE, TIGHT = 0.9, 0.75
 SAME_DESIGN, OTHER_DESIGN = 0.3, 0.42  # the least merit of a fit, from 0 to 1
 SAME_ODDS, SHARPNESS, NOISE = 3, 4, 0.03  # for weighing the designs that a strip could be of
-PLAIN = 0.75  # a fit of this merit needs no rivals
+PLAIN = 0.6  # a fit of this merit needs no rivals
 # A deeper card explains more, and worse, than the next one; so several places are tried.
 PEAKS, TRIES, APART = 3, 4, 3
 FAINT, STANDS_OUT = 0.1, 0.4  # against the table, as shares of the top card's contrast

@@ -87,11 +87,13 @@ def _card_length(looks: list[Look], credit: Credit) -> float | None:
     return float(lengths[order][np.searchsorted(weights[order].cumsum(), weights.sum() / 2)])
 
 
-def survey(detector: Detector, cropper: Cropper, credit: Credit) -> Survey:
+def survey(detector: Detector, cropper: Cropper, credit: Credit, closely: bool = True) -> Survey:
     """`credit` says how far a box is believed to be a card: a tablecloth can have large ones."""
     side = max(cropper.picture.shape[:2])
     looks = [look_at(detector, cropper, glance / side) for glance in GLANCES]
     length = _card_length(looks, credit)
+    if not closely:
+        return Survey(length, looks)
     if length is None and side > GLANCES[-1] * 1.3:
         looks.append(look_at(detector, cropper, LAST_GLANCE / side))
         length = _card_length(looks, credit)

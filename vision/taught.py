@@ -16,6 +16,8 @@ LEAST_SCORE, STRANGER_SCORE = 0.25, 0.6  # to try the deck's designs; to count w
 WHOLE_ASPECT, WHOLE_LENGTH = 2.0, (0.6, 1.6)
 OVERLAPPED = 0.12  # of a card: of two that share more, only one is on top
 EXPLAINED = 0.4
+PLAIN_FIT = 0.85  # of a card that nothing covers
+PLAIN_LEAD = 0.15  # of the back's colours over any face's
 BACK_SCORE, BACK_COLOUR = 0.4, 0.4
 
 Pile = list[Layer]  # top card first
@@ -35,12 +37,18 @@ def read_piles(
     bare: Cropper | None = None,
 ) -> list[Pile]:
     """A pile for each top card among `found`. `known` are the corners of cards already read."""
-    matches = [(each, deck.match(cropper, each.box)) for each in found]
+    matches: list[tuple[Detection, Match | None]] = []
+    piles: list[Pile] = []
+    for each in sorted(found, key=lambda each: -each.score):
+        plain = [match.corners for _, match in matches if match and match.fit > PLAIN_FIT]
+        if _plainly_back(deck, cropper, each):
+            matches.append((each, None))
+        elif share(each.box, plain) < EXPLAINED:
+            matches.append((each, deck.match(cropper, each.box)))
     tops: list[Match] = []
     for match in sorted((match for _, match in matches if match), key=lambda match: -match.fit):
         if share(Box.fit(match.corners), [*known, *(top.corners for top in tops)]) < OVERLAPPED:
             tops.append(match)
-    piles: list[Pile] = []
     taken = list(known)
     for n, top in enumerate(tops):
         others = [*taken, *(other.corners for other in tops[n + 1 :])]
@@ -55,6 +63,14 @@ def read_piles(
 
 def lone(name: str, found: Detection) -> Pile:
     return [Layer({name: max(SURE, round(found.score, 3))}, found.box.corners, found.box.corners)]
+
+
+def _plainly_back(deck: Deck, cropper: Cropper, found: Detection) -> bool:
+    """Matching is slow, and a deal brings many backs."""
+    if found.kind != "back" or found.score <= STRANGER_SCORE or BACK not in deck.faces:
+        return False
+    shares = deck.colour_shares(cropper, found.box)
+    return shares.pop(BACK) > max([BACK_COLOUR, *shares.values()]) + PLAIN_LEAD
 
 
 def is_back(deck: Deck, cropper: Cropper, found: Detection) -> bool:

@@ -27,6 +27,7 @@ from vision.video import Frame
 
 STEP_S = 0.19  # between observations
 SURVEY_S = 1.0  # between searches for the first card
+SAMPLES = 6  # cards that are tried, to find the scale
 WHOLE_LOOK_S = 4.0  # between looks at all of a busy table, for anything that was missed
 AROUND = 0.75  # card lengths round a change that are looked at too
 LOST_S = 10.0  # with no card for this long, the camera may have been raised or lowered

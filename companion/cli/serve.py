@@ -1,5 +1,7 @@
 """`railbird serve`: the dashboard."""
 
+import ctypes
+import platform
 import signal
 import sys
 import threading
@@ -28,6 +30,8 @@ from companion.web.server import (
     reachable_at,
     site_url,
 )
+
+M_ARENA_MAX = -8  # from malloc.h
 
 
 def address_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -70,6 +74,7 @@ def run_dashboard(
     runner: str = RUNNERS[0],
     model: Path | None = None,
 ) -> None:
+    _share_memory()
     wanted = None if options == GameOptions() else options.table(folder)
     with seeing():
         from companion.camera import Camera
@@ -100,6 +105,12 @@ def run_dashboard(
             click.echo(sentence)
         while serving.is_alive():
             serving.join(1)  # on Windows, Ctrl+C cannot end a wait that has no limit
+
+
+def _share_memory() -> None:
+    """glibc would give each thread a heap of its own, and each would grow to a picture's size."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _announce(host: str, port: int, hosts: list[str], key: str) -> None:

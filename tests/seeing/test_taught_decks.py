@@ -180,3 +180,9 @@ def test_picture_cards_never_make_a_picture_a_mirror_image(eye, monkeypatch):
     table = StillLife((800, 450))
     lay(table, [FACES["fox"], FACES["owl"]], -1, 0, step=1.5)
     assert not eye.observe(table.photo()).mirrored
+
+
+def test_a_lesson_that_caught_only_part_of_its_card_is_warned_of(deck):
+    assert teaching.warnings_about(deck.faces) == []
+    (warning,) = teaching.warnings_about(deck.faces | {"owl": deck.faces["owl"][:250]})
+    assert warning.startswith("Owl is not the shape of the others")
