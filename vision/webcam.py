@@ -86,11 +86,13 @@ def webcam_frames(
                 break
             # A sensor always has noise, unless it is in the dark.
             sample = picture[::SAMPLED, ::SAMPLED]
-            if before is None or not np.array_equal(sample, before) or sample.max() < BLACK:
-                before, changed_at = sample, now
+            same = np.array_equal(sample, sample if before is None else before)
+            before = sample
+            if not same or sample.max() < BLACK:
+                changed_at = now
+                yield Frame(picture, now - start)
             elif now - changed_at > FROZEN_S:
                 raise VisionError(f"Camera {number}'s picture has frozen.")
-            yield Frame(picture, now - start)
     finally:
         capture.release()
     raise VisionError(f"Camera {number} has stopped sending pictures: check its cable.")

@@ -28,7 +28,6 @@ class CameraSettings:
     framings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by camera
     recording: bool = True
     cap_mb: int = 5000
-    done: bool = False  # the set-up has been gone through
 
 
 def _at_home(host: str) -> bool:
@@ -84,7 +83,6 @@ def load_settings(home: Path) -> CameraSettings:
             {str(name): read_framing(each) for name, each in dict(given["framings"]).items()},
             read_switch(given["recording"], "Recording"),
             read_cap(given["cap_mb"]),
-            bool(given["done"]),
         )
     except FileNotFoundError:
         return CameraSettings()

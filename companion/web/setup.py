@@ -58,7 +58,6 @@ def setup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
             "recording": kept.recording,
             "cap_mb": kept.cap_mb,
             "used_mb": round(keeper.footage.used / 1e6),
-            "done": kept.done,
         }
 
     @routes.post("/api/setup")
@@ -68,7 +67,6 @@ def setup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
             "framing": read_framing,
             "cap_mb": read_cap,
             "recording": lambda value: read_switch(value, "Recording"),
-            "done": lambda value: read_switch(value, "Done"),
         }
         given = read_fields(json_body(), "The set-up", list(readers))
         wanted: Json = {name: readers[name](value) for name, value in given.items()}

@@ -50,7 +50,7 @@ def test_a_phone_camera_is_set_up_and_remembered(start_server, open_page, phone)
     expect(page.locator("dialog")).to_have_count(0)
     tap(page, "Read the test card")
     expect(page.locator("#tested h2")).to_have_text("Railbird sees: 7♥.")
-    tap(page, "That's right: finish")
+    page.get_by_role("link", name="That's right: finish").click()
     page.wait_for_url(server.url + "/")
 
     server.kill()

@@ -129,17 +129,12 @@ function advise(next) {
   );
 }
 
-async function finish() {
-  await change({ done: true });
-  location.assign("/");
-}
-
 async function testCard() {
   fill(part("tested"), el("p.soft", "Reading…"));
   const { cards, unnamed } = await request("/api/setup/test", {});
   const more = cards.length > MOST_NAMED ? [`${cards.length - MOST_NAMED} more`] : [];
   const named = listed([...cards.slice(0, MOST_NAMED), ...more]);
-  const done = button("That's right: finish", () => attempt(finish), "primary");
+  const done = link("That's right: finish", "/", "primary");
   if (cards.length) fill(part("tested"), el("h2", `Railbird sees: ${named}.`), done);
   else if (unnamed)
     fill(
