@@ -70,7 +70,7 @@ def faces_in_folder(
     for name, photo in zip(design_names([photo.stem for photo in photos]), photos, strict=True):
         with seeing():
             picture = open_photo(photo)
-        face = lesson_in(picture, [each for each in eye.whole_cards(picture) if each.score > CLEAR])
+        face = lesson_in(picture, eye.subject(picture))
         if face is None:
             raise Refusal(f"No card was found in {photo}: it should show one, whole, on a table.")
         faces[name] = face

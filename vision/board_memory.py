@@ -1,19 +1,22 @@
 """Standard cards, markers and dice: read once, and again only where the table has changed."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 import cv2
 import numpy as np
 
 from vision.boxes import Array, Box, Cropper, outline_of
 from vision.covers import with_covers
+from vision.detector import Detection, grouped
 from vision.eye import Eye
 from vision.intruders import drawn
 from vision.labels import BACK
 from vision.observation import SURE, Outline, Thing
-from vision.survey import Survey, close_looks
+from vision.survey import TURNED_LOOK, Survey, close_looks, look_at
 from vision.watch import SAMPLES, Glance
 
 MARGIN = 0.04  # card lengths round a thing that must be clear too
@@ -23,7 +26,9 @@ SECOND_LOOK_S = 0.5  # after which a new piece, or an unsure card, is read again
 PATIENCE_S = 0.9  # that a changed region waits for an arm beside it to leave
 CERTAIN = 0.9
 HELD_BACK_SCORE, NEW = 0.35, 0.6  # an empty red space looks like a back too, but is not new
-SAME_THING = 0.4  # overlap
+SAME_THING, SAME_HAND = 0.4, 0.3  # overlaps
+HAND_SCORE = 0.3
+MEETING = 3.0  # card lengths between the middles of two hands
 
 
 @dataclass(eq=False)
@@ -146,13 +151,26 @@ class BoardMemory:
                 new.read_again = glance.time + SECOND_LOOK_S
             self._known = [known for known in self._known if known not in before] + [new]
 
-    @staticmethod
-    def _held_backs(glance: Glance) -> list[Thing]:
+    def _between_hands(self, glance: Glance) -> list[Detection]:
+        """A closer look where two hands meet, since fingers hide much of what they pass."""
+        length, seen = glance.card_length, (f for f in glance.found if f.kind == "hand")
+        hands = [
+            best.box.center for best, *_ in grouped(seen, SAME_HAND) if best.score > HAND_SCORE
+        ]
+        for one, other in combinations(hands, 2):
+            if length < math.dist(one, other) < MEETING * length:
+                middle, reach = (one + other) / 2, MEETING * length / 2
+                scale, window = TURNED_LOOK / length, (middle - reach, middle + reach)
+                return look_at(self._eye.detector, glance.cropper, scale, window).found
+        return []
+
+    def _held_backs(self, glance: Glance) -> list[Thing]:
         """A card that is passed is face down, and never at rest."""
         backs = []
-        for found in glance.found:
-            back = found.kind == "back" and found.score > HELD_BACK_SCORE
-            if back and glance.share(glance.changed, [found.box.corners]) > NEW:
+        looked = (*glance.found, *self._between_hands(glance))
+        for found, *_ in grouped(each for each in looked if each.kind == "back"):
+            new = glance.share(glance.changed, [found.box.corners]) > NEW
+            if new and found.score > HELD_BACK_SCORE:
                 outline = outline_of(found.box.corners)
                 backs.append(
                     Thing(

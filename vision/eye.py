@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 
-from vision import cards, pieces, taught
+from vision import cards, lessons, pieces, taught
 from vision.boxes import Array, Box, Cropper, outline_of
 from vision.covers import with_covers
 from vision.designs import Deck
@@ -15,7 +15,7 @@ from vision.indices import looks_mirrored, read_indices
 from vision.labels import FACE_READER, FACES, INDEX_READER, PIECE_READER, UNKNOWN
 from vision.networks import WEIGHTS, Reader
 from vision.observation import Arm, Observation, Outline, Thing
-from vision.survey import Survey, survey
+from vision.survey import CLEAR, Survey, survey
 
 STANDARD = 0.7  # the face reader's least chance for that
 PLAIN = 0.9  # a name that shows which way round the picture is
@@ -48,6 +48,14 @@ class Eye:
         """The cards of any deck that lie whole in sight, surest first."""
         cropper = Cropper(picture)
         return self._whole_cards(cropper, self._survey(cropper, closely))
+
+    def subject(self, picture: Array) -> Box | None:
+        """The one card that a photo was taken of."""
+        cropper = Cropper(picture)
+        found = self._survey(cropper)
+        whole = [each for each in self._whole_cards(cropper, found) if each.score > CLEAR]
+        hints = [f for look in found.looks for f in look.found if f.kind in ("card", "back")]
+        return lessons.subject(whole, hints)
 
     def is_standard(self, cropper: Cropper, box: Box) -> bool:
         (answers,) = self._faces.read([cropper.crop(box, FACE_READER)])

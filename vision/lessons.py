@@ -18,6 +18,7 @@ FAINTEST_EDGE, FAINTEST_SHARE, GRAIN = 1.2, 0.1, 4
 CARD_SHAPES, FILLS_PICTURE = (1.3, 1.65), 0.9
 PATCH_LENGTH, PATCH_AROUND = 80, 3.2  # a box in pixels, and the lengths of it that are searched
 FAINTEST_PATCH, RECTANGULAR = 9, 0.88  # grey levels; the share of its rectangle that a patch fills
+AGREEING, FRAME_SCORE, FRAMES = 0.6, 0.7, (1.8, 4)  # an overlap, a score, and ratios of areas
 _ALONG = 48  # samples along an edge
 
 
@@ -122,9 +123,22 @@ def cut_out(picture: Array, box: Box, others: Sequence[Box] = ()) -> Array:
     )
 
 
-def lesson_in(picture: Array, cards: list[Detection]) -> Array | None:
-    """The card that a photo is of: the plainest, or the picture itself if that is cut to a card."""
-    card = max(cards, key=lambda each: each.box.length * each.score**4).box if cards else None
+def subject(cards: list[Detection], hints: list[Detection]) -> Box | None:
+    """The plainest of some whole cards. `hints` are all that any look took for one."""
+    shaped = [f for f in hints if CARD_SHAPES[0] < f.box.length / f.box.width < CARD_SHAPES[1]]
+    # A busy cloth can leave only faint finds, but two that agree are a card.
+    agreed = [f for f in shaped if sum(f.box.overlap(g.box) > AGREEING for g in hints) > 1]
+    if not (cards := cards or agreed):
+        return None
+    card = max(cards, key=lambda each: each.box.length * each.score**4).box
+    # What a card's frame holds can look more like a card than the card does.
+    around = [f.box for f in shaped if f.score > FRAME_SCORE and f.box.holds(card.center)]
+    frames = [box for box in around if FRAMES[0] < box.area / card.area < FRAMES[1]]
+    return frames[0] if frames and card.length / card.width < CARD_SHAPES[0] else card
+
+
+def lesson_in(picture: Array, card: Box | None) -> Array | None:
+    """That card, or the picture itself if it has been cut to the card."""
     short, long = sorted(picture.shape[:2])
     card_shaped = CARD_SHAPES[0] < long / short < CARD_SHAPES[1]
     if card_shaped and card and card.area > FILLS_PICTURE * short * long:

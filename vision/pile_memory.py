@@ -94,8 +94,13 @@ class PileMemory:
             and _unexplained(best.box, kept)
             and glance.still([best.box.corners])
         ]
+        unread, cropper, length = (
+            self._worth_reading(new, glance),
+            glance.cropper,
+            glance.card_length,
+        )
         for pile in taught.read_piles(
-            self._deck, glance.cropper, self._worth_reading(new, glance), _extents(kept), self._bare
+            self._deck, cropper, unread, _extents(kept), self._bare, length
         ):
             cards = [layer.extent for layer in pile]
             if glance.share(glance.unsettled, cards, MARGIN) < TOUCHED and glance.still(cards):

@@ -1,6 +1,8 @@
 """The cards of a taught deck in a picture, pile by pile."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -13,9 +15,10 @@ from vision.observation import SURE, Thing
 from vision.piles import Layer, peel
 
 LEAST_SCORE, STRANGER_SCORE = 0.25, 0.6  # to try the deck's designs; to count without one
-WHOLE_ASPECT, WHOLE_LENGTH = 2.0, (0.6, 1.6)
+WHOLE_ASPECT, WHOLE_LENGTH = 2.0, (0.6, 1.8)
 OVERLAPPED = 0.12  # of a card: of two that share more, only one is on top
 EXPLAINED = 0.4
+SPLAY_WIDTH = 0.87  # card lengths
 PLAIN_FIT = 0.85  # of a card that nothing covers
 PLAIN_LEAD = 0.15  # of the back's colours over any face's
 BACK_SCORE, BACK_COLOUR = 0.4, 0.4
@@ -35,6 +38,7 @@ def read_piles(
     found: Iterable[Detection],
     known: Sequence[Array] = (),
     bare: Cropper | None = None,
+    card_length: float = math.inf,
 ) -> list[Pile]:
     """A pile for each top card among `found`. `known` are the corners of cards already read."""
     matches: list[tuple[Detection, Match | None]] = []
@@ -44,7 +48,9 @@ def read_piles(
         if _plainly_back(deck, cropper, each):
             matches.append((each, None))
         elif share(each.box, plain) < EXPLAINED:
-            matches.append((each, deck.match(cropper, each.box)))
+            boxes = chain([each.box], _ends(each.box, deck.aspect, card_length))
+            tries = (deck.match(cropper, box) for box in boxes)
+            matches.append((each, next(filter(None, tries), None)))
     tops: list[Match] = []
     for match in sorted((match for _, match in matches if match), key=lambda match: -match.fit):
         if share(Box.fit(match.corners), [*known, *(top.corners for top in tops)]) < OVERLAPPED:
@@ -63,6 +69,18 @@ def read_piles(
 
 def lone(name: str, found: Detection) -> Pile:
     return [Layer({name: max(SURE, round(found.score, 3))}, found.box.corners, found.box.corners)]
+
+
+def _ends(box: Box, aspect: float, card_length: float) -> Iterator[Box]:
+    """A splay of borderless cards is found as one wide card. Its top card is at one end."""
+    if box.width > SPLAY_WIDTH * card_length:
+        for whole in (box, Box(box.x, box.y, box.length, box.width, box.angle + math.pi / 2)):
+            if whole.width < card_length / SPLAY_WIDTH:
+                card = Box(
+                    box.x, box.y, whole.width / aspect, whole.width, whole.angle + math.pi / 2
+                )
+                shift = whole.axes[1] * (whole.length - card.width) / 2
+                yield from (card.moved(*shift), card.moved(*-shift))
 
 
 def _plainly_back(deck: Deck, cropper: Cropper, found: Detection) -> bool:

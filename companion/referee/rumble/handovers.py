@@ -13,7 +13,7 @@ from vision.observation import Edge, Point
 
 HOLDING = 1.7  # card lengths from the middle of a hand to that of a card in its fingers
 LEAP, LOST_S = 2.2, 0.7  # the most that a card travels between sightings, and the longest gap
-FINGERTIPS = 2.7  # between the middles of two hands that hold one card
+FINGERTIPS, TOUCHING = 2.7, 2.1  # between the middles of two hands that hold one card
 ONE_FAN = 0.7
 OUT_IN_THE_OPEN, WELL_IN = 1.0, 1.5  # card lengths from the picture's edge
 TRAVELLED, LONGEST_S = 0.5, 6.0
@@ -53,7 +53,8 @@ class Handover:
             return len(self.times) > 1
         if self.depth > WELL_IN:
             return bool(self.hands) or self.travelled
-        return len(self.hands) > 1 and (self.depth > OUT_IN_THE_OPEN or self.travelled)
+        plain = self.depth > OUT_IN_THE_OPEN or self.travelled or len(self.meetings) > 1
+        return len(self.hands) > 1 and plain
 
     @property
     def plain(self) -> bool:
@@ -64,14 +65,15 @@ class Handover:
 
 
 def _meetings(view: View) -> list[Point]:
-    """Where hands from two edges come together, well out over the table."""
+    """Where hands from two edges come together. One by its own edge may only be resting there."""
     hands = [(arm.edge, view.place(arm.hand)) for arm in view.seen.arms]
-    hands = [(edge, place) for edge, place in hands if view.table.depth(edge, place) > WELL_IN]
-    return [
-        middle((one, other))
-        for (edge, one), (other_edge, other) in combinations(hands, 2)
-        if edge != other_edge and math.dist(one, other) < FINGERTIPS
-    ]
+    places = []
+    for (edge, one), (other_edge, other) in combinations(hands, 2):
+        depths = view.table.depth(edge, one), view.table.depth(other_edge, other)
+        reach = FINGERTIPS if min(depths) > WELL_IN else TOUCHING
+        if edge != other_edge and max(depths) > WELL_IN and math.dist(one, other) < reach:
+            places.append(middle((one, other)))
+    return places
 
 
 class Handovers:
