@@ -217,13 +217,14 @@ class Ending:
         tried = [e.player for e in record.game.events[-1:] if e.kind == "knock" and not e.counts]
         knocker = tried[0] if tried else record.round.mover
         down = all(self._down(best, player) for player in setup.seats)
-        if not setup.knocking or setup.face_up or knocker is None or not down:
+        supplied = bool(tried) and quiet >= SUPPLY_S and len(self._cards) >= sum(setup.sizes) / 2
+        if not setup.knocking or setup.face_up or knocker is None or not (down or supplied):
             return
         valid = ending(setup, knocker, best.hands, 0).outcome != Outcome.REFUSED
         if valid and quiet >= 2 * SECOND_LOOK_S:
             t, doubt = self._senses.view.time, self._sharings[1:] or best.strays or best.overfull
             yield from record.write("hands", t, Hands(knocker, best.hands), DOUBTFUL)
-            if doubt or not tried:
+            if doubt or not (tried and down):
                 text = f"Did {setup.names[knocker]} knock? Are the hands right?"
                 yield from record.write("knock", t, Question(MISREAD, knocker, text=text), DOUBTFUL)
 
@@ -301,14 +302,10 @@ class Ending:
         if now.result or self._refused:
             return None
         if now.knocker is None:
-            return (
-                f"{LAY_DOWN} {TAP_KNOCK}"
-                if claimed and self._setup.knocking
-                else LAY_DOWN
-                if claimed
-                else None
-            )
-        if now.knocker not in now.shown or not self._sharings:
+            asking = f"{LAY_DOWN} {TAP_KNOCK}" if self._setup.knocking else LAY_DOWN
+            return asking if claimed else None
+        nearly = self._sharings and 0 < self._unseen(self._sharings[0], now.knocker) < A_HAND
+        if not self._sharings or not (now.knocker in now.shown or nearly):
             return LAY_DOWN
         waiting = [p for p in self._setup.seats if not self._down(self._sharings[0], p)]
         names = listed(self._setup.names[player] for player in waiting) if waiting else None
