@@ -161,10 +161,12 @@ class Account:
             return len(move.story.sources) == 1 and move.story.sources[0].known is None
         counted = self.ending is not None and move.lay.player in self.ending.unplayed()
         agrees = self.found.deals_sure and not (self.found.miscounted or self.found.unseen_deals)
-        # Two mistakes can cancel out in a count.
-        played = (other.story for other in self.ledger.moves if other.played)
-        agrees &= all(len(story.lays) == 1 and story.margin >= SHAKY for story in played)
-        return counted and agrees and move.cards < FAIR[move.lay.kind].least
+        return counted and agrees and self._countable() and move.cards < FAIR[move.lay.kind].least
+
+    def _countable(self) -> bool:
+        """Whether a count can accuse: in a muddled round, two mistakes may cancel out."""
+        played = (move.story for move in self.ledger.moves if move.played)
+        return all(len(story.lays) == 1 and story.margin >= SHAKY for story in played)
 
     def _odd_readings(self, move: Move) -> int:
         if not move.lay.odd:
@@ -209,6 +211,7 @@ class Account:
         if ending.player is not None:
             kept = ending.leftovers.get(ending.player, 0)
             counted = self.ledger.likely_held(ending.player) == kept + 1
+            counted &= self._countable() and set(self.found.miscounted) <= {ending.player}
             play = plays.Out(ending.player, ending.by, kept if counted and ending.heap else 0)
         place = self.table.fractions(ending.place) if ending.place else None
         confidence = CERTAIN if ending.heap else LIKELY

@@ -176,7 +176,9 @@ class Ending:
             and len(card.readings) < ENOUGH_READINGS
             and (card.name not in self._known.cards or card.owner in short)
         ]
-        if ender is None and (ender := self._claimant(quiet, swept)) is None:
+        if ender is None and self._tried() is None:
+            ender = self._claimant(quiet, swept)
+        if ender is None:
             yield from self._presume_knock(quiet)
             return
         # People seldom knock or claim with a hand that will not do.
@@ -211,13 +213,18 @@ class Ending:
         yield from self._ask(doubtful, strays)
         self._closed = not doubtful and not strays and all(self._down(best, p) for p in players)
 
+    def _tried(self) -> int | None:
+        """Who has just had a knock refused on the hand counts, which a missed pass may explain."""
+        last = self._record.game.events[-1]
+        return last.player if last.kind == "knock" and not last.counts else None
+
     def _presume_knock(self, quiet: float) -> Iterator[Entry]:
         """Every hand is down, but the knock was never tapped, or was refused on a wrong count."""
         record, setup, best = self._record, self._setup, self._with_foreign(self._sharings[0])
-        tried = [e.player for e in record.game.events[-1:] if e.kind == "knock" and not e.counts]
-        knocker = tried[0] if tried else record.round.mover
+        tried = self._tried() is not None
+        knocker = self._tried() if tried else record.round.mover
         down = all(self._down(best, player) for player in setup.seats)
-        supplied = bool(tried) and quiet >= SUPPLY_S and len(self._cards) >= sum(setup.sizes) / 2
+        supplied = tried and quiet >= SUPPLY_S and len(self._cards) >= sum(setup.sizes) / 2
         if not setup.knocking or setup.face_up or knocker is None or not (down or supplied):
             return
         valid = ending(setup, knocker, best.hands, 0).outcome != Outcome.REFUSED
