@@ -7,7 +7,8 @@ import pytest
 from rumble_table import BLUE, RED, Table
 
 from companion.referee.rumble.ending import LAY_DOWN
-from companion.rules.plays import Ruling, Show, Verdict
+from companion.rules.entries import Source
+from companion.rules.plays import Knock, Pass, Ruling, Show, Verdict
 from companion.secrecy import Secrecy
 
 # Beginners' deals keep these games to four moves. Red has 5 points extra, and Blue 23.
@@ -184,3 +185,16 @@ def test_the_next_deal_begins_the_next_game():
     table.watch()
     assert table.game.match.scores() == SCORES and table.read == again
     assert table.moves[-1] == (RED, 3, (0, 2)) and table.quiet
+
+
+def test_a_knock_refused_on_a_wrong_count_is_still_scored_but_is_not_sure():
+    table = played()
+    table.tap(Pass(RED, BLUE))  # so the log has Blue a card short
+    table.wait(1)
+    table.tap(Knock(RED), source=Source.CAMERA)
+    table.sweep()
+    table.lay(RED, *REDS)
+    table.lay(BLUE, *BLUES[:2], "7H")
+    table.watch()
+    assert [event.kind for event in table.game.events[-3:]] == ["knock", "hands", "question"]
+    assert table.report["sure"] is False

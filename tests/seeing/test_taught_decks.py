@@ -20,8 +20,11 @@ from datasets.picture_cards import card_back, picture_card
 from datasets.still_life import StillLife
 from vision.boxes import Box, Cropper
 from vision.designs import Deck, likeness, shrunk_face
+from vision.detector import Detection
+from vision.lessons import subject
 from vision.photos import save_photo
 from vision.piles import peel
+from vision.taught import read_piles
 
 FACES = {name: picture_card(Art(), Random(name)) for name in ("fox", "owl", "Zoë's cat", "elk")}
 FACES["back"] = card_back(Art(), Random(2))
@@ -186,3 +189,20 @@ def test_a_lesson_that_caught_only_part_of_its_card_is_warned_of(deck):
     assert teaching.warnings_about(deck.faces) == []
     (warning,) = teaching.warnings_about(deck.faces | {"owl": deck.faces["owl"][:250]})
     assert warning.startswith("Owl is not the shape of the others")
+
+
+def test_a_lesson_is_the_card_and_not_the_picture_in_its_frame():
+    inner = Detection("card", Box(368, 304, 77, 96, 0), 0.93)
+    outer = Detection("card", Box(341, 293, 121, 172, 0), 0.78)
+    assert subject([inner], [inner, outer]) == outer.box
+    assert subject([outer], [inner, outer]) == outer.box
+    faint = [Detection("back", Box(x, 158, 110, 170, 0), 0.2) for x in (161, 170)]
+    assert (subject([], faint), subject([], faint[:1])) == (faint[0].box, None)
+
+
+def test_a_splay_that_is_found_as_one_wide_card_is_read_from_its_end(deck):
+    table = StillLife((800, 600))
+    lay(table, [FACES["owl"]] * 5, -0.44, 0)
+    wide = Detection("card", Box(400, 300, 170, 228, np.pi / 2), 0.9)
+    (pile,) = read_piles(deck, Cropper(table.photo()), [wide], card_length=170)
+    assert [next(iter(layer.names)) for layer in pile] == ["owl"] * 5
