@@ -192,9 +192,10 @@ def test_a_knock_refused_on_a_wrong_count_is_still_scored_but_is_not_sure():
     table.tap(Pass(RED, BLUE))  # so the log has Blue a card short
     table.wait(1)
     table.tap(Knock(RED), source=Source.CAMERA)
+    table.wait(1)
     table.sweep()
     table.lay(RED, *REDS)
-    table.lay(BLUE, *BLUES[:2], "7H")
+    table.lay(BLUE, *BLUES)
     table.watch()
     assert [event.kind for event in table.game.events[-3:]] == ["knock", "hands", "question"]
     assert table.report["sure"] is False

@@ -193,8 +193,8 @@ class Account:
             pile.stay.last < stay.first and not pile.shows.isdisjoint(move.lay.odd)
             for pile in self.piles.in_play()
         )
-        if covered and move.lay.kind is Kind.BUILD:
-            return False  # or the pile beneath was misread all along
+        if covered and (move.lay.kind is Kind.BUILD or self.piles.squared):
+            return False  # or the pile beneath was misread all along, or is another one
         waited = not covered or (self.now - stay.first >= COVERED_S and not elsewhere)
         steps = [step for step, _ in stay.usual.steps()]
         in_view = bool(move.story.sources) or min(steps, default=0) > PLAINLY_SHOWN

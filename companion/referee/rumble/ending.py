@@ -192,6 +192,9 @@ class Ending:
         doubtful = [p for p in players if len({self._worth(each, p) for each in rivals}) > 1]
         if self._setup.knocking:
             doubtful += [p for p in players if p in best.overfull and p not in doubtful]
+        if any(event.question for event in self._record.events("move", "pass")):
+            # A card out of sight is supplied from plays, and one of those is in doubt.
+            doubtful += [p for p in players if not self._down(best, p) and p not in doubtful]
         strays = [(player, card) for player, card in best.strays if player in players]
         if doubtful or strays:
             self.wanted += [
