@@ -58,4 +58,5 @@ def _after_a_doubt(entry: Entry, events: list[Event], game: Game) -> bool:
             unsure.discard(event.player)  # a fair ask shows where the asker stood
     recent = [event for event in earlier if event.kind == "move"][-2 * len(game.setup.players) :]
     asked = any(event.question and event.entry.confidence < WARY for event in recent)
+    asked |= any(event.question for event in recent[-1:])
     return asked or not unsure.isdisjoint({play.player, getattr(play, "giver", play.player)})
