@@ -99,6 +99,8 @@ class Box:
         if math.hypot(self.x - other.x, self.y - other.y) >= reach:
             return 0.0
         mine, theirs = self.corners.astype(np.float32), other.corners.astype(np.float32)
+        if np.abs(mine - theirs).max() < 0.01:  # OpenCV loses corners that all but coincide
+            return self.area
         return float(cv2.intersectConvexConvex(mine, theirs)[0])
 
     def overlap(self, other: "Box") -> float:

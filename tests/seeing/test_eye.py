@@ -162,3 +162,8 @@ def test_an_observation_survives_json(eye):
     assert Observation.from_dict(json.loads(json.dumps(seen.to_dict()))) == seen
     with pytest.raises(ValueError, match="newer"):
         Observation.from_dict(seen.to_dict() | {"version": 2})
+
+
+def test_boxes_that_all_but_coincide_overlap_wholly():
+    one = Box(507.62884521484375, 390.3028259277344, 105.89051055908203, 147.078094, 3.13968868)
+    assert one.overlap(Box(one.x, one.y, one.width, 147.078063, one.angle)) > 0.99
