@@ -155,7 +155,7 @@ class Camera:
         self.refereeing.start_afresh()
         self.refereeing.lose()
         while self._going(feed):
-            finished, frame = feed.finished, feed.next_look(GLANCE_S)
+            finished, frame = feed.finished, feed.looks.take(GLANCE_S)
             if not frame and feed.trouble:
                 self.refereeing.lose()
             elif look := frame or (feed.newest if finished else None):

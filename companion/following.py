@@ -42,13 +42,14 @@ class Following:
 
     def entries(self, seen: Observation, game: Game) -> Iterator[Entry]:
         if self._knock and seen.time >= self._knock[0]:
-            yield _knock(game, self._knock[0] + self.zero, self._knock[1])
+            yield knock_entry(game, self._knock[0] + self.zero, self._knock[1])
             self._knock = None
         yield from self.referee.judge(replace(seen, time=seen.time + self.zero), game)
         self.watch.look_again(self.referee.look_again)
 
 
-def _knock(game: Game, time: float, player: int) -> Entry:
+def knock_entry(game: Game, time: float, player: int) -> Entry:
+    """Stands for the tap, in a recording."""
     entry = Entry(game.next_id, time, Knock(player))
     try:
         game.match.judge(Step(entry.id, entry))

@@ -15,6 +15,7 @@ from vision.observation import Observation
 from vision.quality import Quality, measure
 
 WATCHING, UNSURE, LOST, OFF = "watching", "unsure", "lost", "off"
+NO_CAMERA, NO_ANSWER = "No camera is in use.", "The camera has not answered."
 LAGGING_S = 2.5
 MEASURED_S = 5.0  # between measurements of the picture during a game
 
@@ -41,13 +42,13 @@ class Health:
     def _light(self) -> tuple[str, str]:
         camera, refereeing = self._camera, self._camera.refereeing
         if not (feed := camera.feed):
-            return OFF, "No camera is in use."
+            return OFF, NO_CAMERA
         if trouble := camera.trouble:
             self._measured_at = -math.inf
             return LOST, trouble
         if not feed.newest:
             late = time.monotonic() - feed.origin > 2 * SILENCE_S
-            return (LOST, "The camera has not answered.") if late else (UNSURE, "It is starting.")
+            return (LOST, NO_ANSWER) if late else (UNSURE, "It is starting.")
         if (hindrance := refereeing.hindrance) not in (None, NO_GAME, SWITCHED_OFF):
             return UNSURE, hindrance or ""
         if feed.behind > LAGGING_S:
@@ -71,6 +72,6 @@ class Health:
             "recording": bool(recording and not stopped),
             "filmed": bool(game and footage.span(game.number)),
             "behind": round(feed.behind, 1) if feed else 0,
-            "dropped": feed.dropped if feed else 0,
+            "dropped": feed.looks.dropped if feed else 0,
             "notices": list(filter(None, (self._keeper.notice, stopped))),
         }

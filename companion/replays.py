@@ -78,13 +78,19 @@ def _finish(filmed: Filmed, race: Race) -> Json:
 
 
 def _of_event(filmed: Filmed, name: int) -> _Plan:
+    """The footage of a play, and of any that raced it."""
     event = filmed.game.event(name)
     window, race = _shown(filmed, filmed.around(event)), race_of(filmed.game, event)
     if race:
         times = [ms(landed(each)) for each in (race.first, race.second)]
         start, end = min(window.start, min(times) - TAIL_MS), max(window.end, max(times) + TAIL_MS)
         window = _shown(filmed, filmed.window(start, end, ms(event.entry.t)))
-    told = {
+    return _Plan(window, ms(event.entry.t))
+
+
+def _told(filmed: Filmed, event: Event) -> Json:
+    race = race_of(filmed.game, event)
+    return {
         "event": public_event(event, filmed, rulings_on(filmed.game)),
         "place": event.entry.place,
         "taken_from": contested_place(filmed.game, event) if event.kind == "steal" else None,
@@ -93,7 +99,6 @@ def _of_event(filmed: Filmed, name: int) -> _Plan:
         "sureness": _sureness(event),
         "finish": race and _finish(filmed, race),
     }
-    return _Plan(window, ms(event.entry.t), told)
 
 
 def _stretch(filmed: Filmed, at: int) -> _Plan:
@@ -173,6 +178,7 @@ class Replays:
         def planned(filmed: Filmed) -> _Plan:
             if event is not None:
                 plan = _of_event(filmed, event)
+                plan.told = _told(filmed, filmed.game.event(event))
             elif at is not None:
                 plan = _stretch(filmed, at)
             else:

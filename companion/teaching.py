@@ -13,8 +13,9 @@ from vision.designs import MISSHAPEN, Deck
 from vision.eye import Eye
 from vision.lessons import cut_out, lesson_in
 from vision.photos import ENDINGS, as_jpeg, decode_photo, open_photo
+from vision.survey import CLEAR
 
-CLEAR = 0.5  # the detector's score for a card that is worth learning
+TOUCHING, OVER_THE_EDGE = 0.08, 0.04  # of a card's area and width: a box is that much out anyway
 KEPT_QUALITY = 95
 
 
@@ -38,11 +39,11 @@ def faces_on_table(eye: Eye, picture: Array) -> list[tuple[Array, bool]]:
         each
         for each in found
         if all(
-            other is each or each.box.shared_area(other.box) < 0.08 * each.box.area
+            other is each or each.box.shared_area(other.box) < TOUCHING * each.box.area
             for other in found
         )
-        and (each.box.corners > -0.04 * each.box.width).all()
-        and (each.box.corners - (width, height) < 0.04 * each.box.width).all()
+        and (each.box.corners > -OVER_THE_EDGE * each.box.width).all()
+        and (each.box.corners - (width, height) < OVER_THE_EDGE * each.box.width).all()
     ]
     rows: list[float] = []
     for each in sorted(alone, key=lambda each: each.box.y):
@@ -72,7 +73,9 @@ def faces_in_folder(
             picture = open_photo(photo)
         face = lesson_in(picture, eye.subject(picture))
         if face is None:
-            raise Refusal(f"No card was found in {photo}: it should show one, whole, on a table.")
+            raise Refusal(
+                f"No card was found in {photo}: it should show one, whole, on a plain table."
+            )
         faces[name] = face
         progress(name)
     return faces

@@ -7,11 +7,13 @@ from itertools import pairwise
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
+from companion.referee.places import distance_to_line
 from vision.observation import Point
 
 CARD_WIDTH = 1 / 1.4
 HALF_WIDTH, HALF_HEIGHT = 5.6, 3.15  # of the table in view
 HEAD_RADIUS = 1.5
+TICK_S, GLIMPSE_S = 0.02, 0.4  # a play that shows for less between two arms has not been in sight
 
 
 class Pose(NamedTuple):
@@ -112,11 +114,31 @@ class Action:
 
     def hand_left(self, player: int, t: float) -> float:
         """When the hand that made a play at `t` had drawn a card's length away from it."""
-        own = (reach for reach in self.reaches if reach.player == player)
-        reach = max(own, key=lambda r: (r.start <= t <= r.end, r.start <= t, len(r.path), r.start))
-        steps = [t + n / 50 for n in range(round((reach.end - t) * 50))] or [reach.end]
+        reach = self._reach(player, t)
+        steps = [t + n * TICK_S for n in range(round((reach.end - t) / TICK_S))] or [reach.end]
         place = reach.at(steps[0]).point
         return max(each for each in steps if math.dist(reach.at(each).point, place) < 1)
+
+    def uncovered(self, player: int, t: float) -> float:
+        """The same for whoever's hand, arm or head was the last to leave that play in sight."""
+        left, reach = self.hand_left(player, t), self._reach(player, t)
+        place, clear_since = reach.at(min(t, reach.end)).point, left
+        times = [left + n * TICK_S for n in range(round((self.length - left) / TICK_S))]
+        passing = zip(
+            times, under_way(self.reaches, times), under_way(self.leans, times), strict=True
+        )
+        for now, reaches, leans in passing:
+            gaps = [distance_to_line(place, each.at(now).point, each.shoulder) for each in reaches]
+            gaps += [math.dist(place, each.at(now).point) - HEAD_RADIUS + 0.5 for each in leans]
+            if min(gaps, default=1) < 1:
+                clear_since = now
+            elif now - clear_since >= GLIMPSE_S:
+                break
+        return clear_since
+
+    def _reach(self, player: int, t: float) -> Reach:
+        own = (reach for reach in self.reaches if reach.player == player)
+        return max(own, key=lambda r: (r.start <= t <= r.end, r.start <= t, len(r.path), r.start))
 
     def shift(self, t: float) -> Point:
         past = [by for when, by in self.bumps if when <= t]

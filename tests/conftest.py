@@ -17,7 +17,8 @@ import psutil
 import pytest
 from hypothesis import settings
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its spare threads spin, and tests share cores
+import vision  # noqa: F401 (it limits the threads of libraries that tests may import before it)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

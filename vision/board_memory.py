@@ -16,29 +16,43 @@ from vision.eye import Eye
 from vision.intruders import drawn
 from vision.labels import BACK
 from vision.observation import SURE, Outline, Thing
-from vision.survey import TURNED_LOOK, Survey, close_looks, look_at
+from vision.pieces import SAME_PIECE
+from vision.survey import TURNED_LOOK, Look, Survey, close_looks, look_at
 from vision.watch import SAMPLES, Glance
 
 MARGIN = 0.04  # card lengths round a thing that must be clear too
 CONTEXT = 0.35  # card lengths round a change that the detector is shown
 ALTERED = 0.015  # the share of a thing that must have changed for it to be read again
+BEARING = 0.1  # the share of a find that must lie on such a thing for it to be named
 SECOND_LOOK_S = 0.5  # after which a new piece, or an unsure card, is read again
 PATIENCE_S = 0.9  # that a changed region waits for an arm beside it to leave
+AGAIN_AT_ONCE = 3  # second looks that one glance takes, so that none holds the next play up
 CERTAIN = 0.9
 HELD_BACK_SCORE, NEW = 0.35, 0.6  # an empty red space looks like a back too, but is not new
-SAME_THING, SAME_HAND = 0.4, 0.3  # overlaps
+SAME_THING = 0.4  # overlap
 HAND_SCORE = 0.3
 MEETING = 3.0  # card lengths between the middles of two hands
 
 
 @dataclass(eq=False)
+class _SecondLook:
+    time: float
+    shape: Array
+    asked: Outline | None = None  # the region as the referee gave it
+
+
+@dataclass(eq=False)
 class _Known:
     thing: Thing
-    read_again: float | None  # when
+    second_look: _SecondLook | None = None
 
     @cached_property
     def shape(self) -> list[Array]:
         return [np.array(self.thing.outline)]
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.fit(self.shape[0])
 
     def clear(self, glance: Glance) -> bool:
         near = glance.near(glance.unsettled, self.thing.center)
@@ -51,25 +65,27 @@ class BoardMemory:
         self._known: list[_Known] = []
         self._stale_since: Array | None = None  # for each thumbnail pixel; infinite if it is not
         self._linked: tuple[list[Thing], list[Thing]] = [], []  # without and with their covers
-        self._asked: list[tuple[Outline, float]] = []
+        self._second_looks: list[_SecondLook] = []
 
     def card_lengths(self, picture: Array) -> list[float]:
         found, cropper = self._eye.whole_cards(picture, closely=False), Cropper(picture)
         return [f.box.length for f in found[:SAMPLES] if self._eye.is_standard(cropper, f.box)]
 
     def forget(self) -> None:
-        self._known, self._stale_since = [], None
+        self._known, self._second_looks, self._stale_since = [], [], None
 
     def pending(self, time: float) -> list[Array]:
-        shapes = [
-            k.shape[0] for k in self._known if k.read_again is not None and k.read_again <= time
-        ]
-        regions = (np.array(region, np.float32) for region, at in self._asked if at <= time)
-        return shapes + [cv2.boxPoints(cv2.minAreaRect(region)) for region in regions]
+        return [look.shape for look in self._due(time)]
+
+    def _due(self, time: float) -> list[_SecondLook]:
+        """The latest first: a die that has just been thrown matters more than a dealt card."""
+        return [look for look in self._second_looks if look.time <= time][-AGAIN_AT_ONCE:]
 
     def look_again(self, regions: Iterable[Outline], time: float) -> None:
-        waiting = [region for region, _ in self._asked]
-        self._asked += [(r, time + SECOND_LOOK_S) for r in regions if r not in waiting]
+        waiting = {look.asked for look in self._second_looks}
+        for region in (region for region in regions if region not in waiting):
+            shape = cv2.boxPoints(cv2.minAreaRect(np.array(region, np.float32)))
+            self._second_looks.append(_SecondLook(time + SECOND_LOOK_S, shape, region))
 
     def update(self, glance: Glance) -> list[Thing]:
         settled = 1 - glance.unsettled
@@ -93,7 +109,8 @@ class BoardMemory:
         """Forget what has changed, and note where the table must be read."""
         if self._stale_since is None:
             self._stale_since = np.full(changed.shape, glance.time - 2 * PATIENCE_S)
-        kept, spoilt = [], self.pending(glance.time)
+        kept, due = [], self._due(glance.time)
+        spoilt = [look.shape for look in due]
         for known in self._known:
             # A die can be rolled to the same spot, and pips are too small to show as a change.
             handled = known.thing.kind != "card" and not known.clear(glance)
@@ -102,11 +119,14 @@ class BoardMemory:
                 and glance.share(changed, known.shape) > ALTERED
             ):
                 spoilt += known.shape
-                continue
-            kept.append(known)
-            if known.read_again is not None and known.read_again <= glance.time:
-                known.read_again = None
-        self._known, self._asked = kept, [(r, at) for r, at in self._asked if at > glance.time]
+            else:
+                kept.append(known)
+        self._known, standing = kept, {known.second_look for known in kept}
+        self._second_looks = [
+            look
+            for look in self._second_looks
+            if look not in due and (look.asked or look in standing)
+        ]
         marked = (changed | drawn(changed.shape, glance.small(spoilt, -MARGIN))) > 0
         self._stale_since[marked] = np.minimum(self._stale_since[marked], glance.time)
         return self._stale_since
@@ -124,9 +144,10 @@ class BoardMemory:
         margin = CONTEXT * glance.card_length
         low, high = points.min(0) - margin, points.max(0) + margin
         length = glance.card_length
-        found = Survey(length, close_looks(self._eye.detector, glance.cropper, length, (low, high)))
+        looks = close_looks(self._eye.detector, glance.cropper, length, (low, high))
+        found = Survey(length, _bearing_on(region, looks, glance))
         for thing in self._eye.things(glance.cropper, found):
-            new = _Known(thing, None)
+            new = _Known(thing)
             # A card that the window cuts through is a neighbour, and half read.
             cut = np.minimum(new.shape[0] - low, high - new.shape[0]).min() < MARGIN * length
             if cut or glance.share(region, new.shape) < ALTERED:
@@ -137,25 +158,22 @@ class BoardMemory:
                 ) > 0
                 stale[waiting] = np.minimum(stale[waiting], glance.time)
                 continue
-            box = Box.fit(new.shape[0])
-            before = [
-                k
-                for k in self._known
-                if k.thing.kind == thing.kind and box.overlap(Box.fit(k.shape[0])) > SAME_THING
-            ]
+            alike = (k for k in self._known if k.thing.kind == thing.kind)
+            before = [k for k in alike if new.box.overlap(k.box) > SAME_THING]
             if any(
                 k.thing.name == thing.name and k.thing.confidence > thing.confidence for k in before
             ):
                 continue
             if not before and (thing.kind != "card" or thing.confidence < CERTAIN):
-                new.read_again = glance.time + SECOND_LOOK_S
+                new.second_look = _SecondLook(glance.time + SECOND_LOOK_S, new.shape[0])
+                self._second_looks.append(new.second_look)
             self._known = [known for known in self._known if known not in before] + [new]
 
     def _between_hands(self, glance: Glance) -> list[Detection]:
         """A closer look where two hands meet, since fingers hide much of what they pass."""
         length, seen = glance.card_length, (f for f in glance.found if f.kind == "hand")
         hands = [
-            best.box.center for best, *_ in grouped(seen, SAME_HAND) if best.score > HAND_SCORE
+            best.box.center for best, *_ in grouped(seen, SAME_PIECE) if best.score > HAND_SCORE
         ]
         for one, other in combinations(hands, 2):
             if length < math.dist(one, other) < MEETING * length:
@@ -178,3 +196,19 @@ class BoardMemory:
                     )
                 )
         return backs
+
+
+def _bearing_on(region: Array, looks: list[Look], glance: Glance) -> list[Look]:
+    """Without what lies on neighbouring cards only, since naming it takes time."""
+    cards = [
+        each.box.corners
+        for look in looks
+        for each in look.found
+        if each.kind in ("card", "back") and glance.share(region, [each.box.corners]) > ALTERED
+    ]
+    mask = cv2.dilate(region, np.ones((3, 3), np.uint8))
+    mask |= drawn(region.shape, glance.small(cards, MARGIN))
+    return [
+        Look(look.scale, [f for f in look.found if glance.share(mask, [f.box.corners]) > BEARING])
+        for look in looks
+    ]

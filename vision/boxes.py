@@ -1,7 +1,7 @@
 """Turned rectangles, and upright crops of them."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import cv2
@@ -14,6 +14,12 @@ from vision.observation import Outline
 Array = NDArray[Any]
 Window = tuple[Array, Array]  # its top left and bottom right corners
 UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
+BACKWARDS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP  # a warp that is given from result to source
+FINEST_STEP = 2**-0.35  # in pixels, at which a halved picture is still used
+# OpenCV numbers the middles of pixels, and boxes their corners.
+_INTO_PIXELS = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+_OUT_OF_PIXELS = np.linalg.inv(_INTO_PIXELS)
+_GREY = (114, 114, 114)
 
 
 def project(homography: Array, points: Array) -> Array:
@@ -69,10 +75,11 @@ class Box:
         return self.width * self.length
 
     def turned(self, by: float) -> Self:
-        return replace(self, angle=self.angle + by)
+        return type(self)(self.x, self.y, self.width, self.length, self.angle + by)
 
     def moved(self, across: float, down: float) -> Self:
-        return replace(self, x=float(self.x + across), y=float(self.y + down))
+        x, y = float(self.x + across), float(self.y + down)
+        return type(self)(x, y, self.width, self.length, self.angle)
 
     def scaled(self, by: float) -> Self:
         """The same box in a picture that is `by` times as large."""
@@ -84,6 +91,13 @@ class Box:
             return self
         return type(self)(self.x, self.y, self.length, self.width, self.angle + math.pi / 2)
 
+    def sampling(self, size: tuple[int, int], step: float = 1.0) -> Array:
+        """The warp that cuts a picture of `size` from its middle, `step` pixels to one."""
+        cos, sin = math.cos(self.angle) * step, math.sin(self.angle) * step
+        across, down = (1 - size[0]) / 2, (1 - size[1]) / 2
+        x, y = self.x + cos * across - sin * down, self.y + sin * across + cos * down
+        return np.array([[cos, -sin, x - 0.5], [sin, cos, y - 0.5]])
+
     def locate(self, point: ArrayLike) -> Array:
         """A point in the box's own axes, where its sides lie at -1 and 1."""
         place: Array = (
@@ -94,9 +108,13 @@ class Box:
     def holds(self, point: ArrayLike, slack: float = 0.0) -> bool:
         return bool(np.abs(self.locate(point)).max() <= 1 + slack)
 
-    def shared_area(self, other: "Box") -> float:
+    def near(self, other: "Box") -> bool:
+        """A quick test that two boxes must pass if they are to overlap."""
         reach = (math.hypot(self.width, self.length) + math.hypot(other.width, other.length)) / 2
-        if math.hypot(self.x - other.x, self.y - other.y) >= reach:
+        return math.hypot(self.x - other.x, self.y - other.y) < reach
+
+    def shared_area(self, other: "Box") -> float:
+        if not self.near(other):
             return 0.0
         mine, theirs = self.corners.astype(np.float32), other.corners.astype(np.float32)
         if np.abs(mine - theirs).max() < 0.01:  # OpenCV loses corners that all but coincide
@@ -106,7 +124,7 @@ class Box:
     def overlap(self, other: "Box") -> float:
         """Intersection over union."""
         shared = self.shared_area(other)
-        return shared / max(self.area + other.area - shared, 1e-6)
+        return shared and shared / max(self.area + other.area - shared, 1e-6)
 
 
 class Cropper:
@@ -134,19 +152,23 @@ class Cropper:
     def warped(self, to_picture: Array, size: tuple[int, int]) -> Array:
         """A picture of `size`, whose points `to_picture` takes to this one's."""
         middle = np.array([[0, 0], [1, 0], [0, 1]]) + np.divide(size, 2)
-        center, *beside = project(to_picture, middle)
-        step = max(float(np.linalg.norm(beside - center, axis=1).min()), 1e-6)
-        level = max(0, math.floor(math.log2(step) + 0.35))
-        into = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
-        warp = np.diag([0.5**level, 0.5**level, 1]) @ np.linalg.inv(into) @ to_picture @ into
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        center, *beside = project(to_picture, middle).tolist()
+        level = _halvings(min(math.dist(center, point) for point in beside))
+        warp = _OUT_OF_PIXELS @ to_picture @ _INTO_PIXELS
+        warp[:2] /= 2**level
         return cv2.warpPerspective(
-            self._halved(level), warp, size, flags=flags, borderValue=(114,) * 3
+            self._halved(level), warp, size, flags=BACKWARDS, borderValue=_GREY
         )
 
     def crop(self, box: Box, spec: ReaderSpec) -> Array:
-        width, height = spec.size
-        step = box.length * spec.margin / height
-        linear = box.axes.T * step
-        origin = box.center - linear @ (width / 2, height / 2)
-        return self.warped(np.vstack([np.column_stack([linear, origin]), [0, 0, 1]]), spec.size)
+        step = box.length * spec.margin / spec.size[1]
+        level = _halvings(step)
+        warp = box.sampling(spec.size, step) / 2**level
+        return cv2.warpAffine(
+            self._halved(level), warp, spec.size, flags=BACKWARDS, borderValue=_GREY
+        )
+
+
+def _halvings(step: float) -> int:
+    """For sampling a picture at every `step` pixels."""
+    return max(0, math.floor(math.log2(max(step, 1e-6) / FINEST_STEP)))

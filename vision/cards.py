@@ -12,6 +12,7 @@ from vision.detector import grouped
 from vision.indices import Index, face_chances
 from vision.labels import BACK, FACE_READER, FACES, UNKNOWN
 from vision.networks import Reader
+from vision.observation import LEAST_CHANCE, LIKELY
 from vision.survey import Survey
 
 WHOLE_ASPECT, WHOLE_LENGTH = 2.1, 0.62  # a whole card is stouter than this, and longer, in cards
@@ -27,6 +28,14 @@ LONE_OUTLINE, LONE_STRIP = 0.45, 0.55  # the score needed by an outline without 
 INDEX_SIZES = (0.6, 1.6)  # against the picture's usual index
 FACE_WEIGHT, FACE_DOUBT = 0.5, 0.05  # the middle of a card is weaker evidence than its corners
 SECOND_COPY = 0.02  # a deck holds each card once, so a twin is mostly a misread
+BENEFIT_OF_DOUBT = 0.2  # is added to an index's presence, when its name is weighed
+NO_INDEX = 0.9  # the chance of a picture or a back, at which a lone index on it is only art
+SHARED_STRIP, SHARED_WHOLE = 0.5, 0.6  # of an outline: with more on named cards, it is one of them
+ROUND_INDEX = (1.5, 1.3)  # what is taken to show of a card with no outline, in its index's sizes
+OVERHANG = 0.25  # index lengths by which an index may lie outside its outline
+STAR_SEAT, IN_A_CORNER = 0.5, 0.4  # a joker's star's fit, and how far out from the middle it lies
+# Index lengths to the outline's middle, at least; and the fit when askew, and when straight.
+WHOLE_SEAT, STRIP_SEAT = (0.3, 0.4, 1.0), (-0.2, 0.1, 0.8)
 
 
 @dataclass(frozen=True)
@@ -44,7 +53,7 @@ class Outline:
 
     @property
     def plain_back(self) -> bool:
-        return self.back and self.score > PLAIN_BACK and self.chance("nothing") >= 0.5
+        return self.back and self.score > PLAIN_BACK and self.chance("nothing") >= LIKELY
 
 
 @dataclass
@@ -67,7 +76,7 @@ class Card:
         if self.outline:
             return self.outline.box
         box = self.indices[0].box
-        return Box(box.x, box.y, box.width * 1.5, box.length * 1.3, box.angle)
+        return Box(box.x, box.y, box.width * ROUND_INDEX[0], box.length * ROUND_INDEX[1], box.angle)
 
 
 def credit(reader: Reader, cropper: Cropper, box: Box) -> float:
@@ -98,16 +107,17 @@ def read_outlines(reader: Reader, cropper: Cropper, survey: Survey, length: floa
 def _seat(index: Index, outline: Outline) -> float:
     """From 1 for an index in the outline's own corner, pointing inwards, down to 0."""
     box = outline.box
-    if outline.back or not box.holds(index.box.center, 0.25 * index.box.length / (box.width / 2)):
+    if outline.back or not box.holds(
+        index.box.center, OVERHANG * index.box.length / (box.width / 2)
+    ):
         return 0.0
     if not index.has_direction:
-        return 0.5 * float(np.abs(box.locate(index.box.center)).min() > 0.4)
+        return STAR_SEAT * float(np.abs(box.locate(index.box.center)).min() > IN_A_CORNER)
     inwards, down = index.box.axes @ (box.center - index.box.center) / index.box.length
-    inwards *= 1 if index.left > 0.5 else -1
+    inwards *= index.inwards
     square = math.cos(2 * (index.box.angle - box.angle)) ** 2
-    if outline.kinds:
-        return float(min(inwards, down) > 0.3) * (0.4 + 0.6 * square)
-    return float(min(inwards, down) > -0.2) * (0.1 + 0.7 * square)
+    depth, askew, straight = WHOLE_SEAT if outline.kinds else STRIP_SEAT
+    return float(min(inwards, down) > depth) * (askew + (straight - askew) * square)
 
 
 def _claim(cards: list[Card], outlines: list[Outline]) -> None:
@@ -115,7 +125,7 @@ def _claim(cards: list[Card], outlines: list[Outline]) -> None:
     fit = np.zeros((len(cards), len(outlines)))
     for row, card in enumerate(cards):
         for column, outline in enumerate(outlines):
-            if math.dist(outline.box.center, card.indices[0].box.center) < 2 * outline.box.length:
+            if any(outline.box.near(index.box) for index in card.indices):
                 fit[row, column] = outline.score * sum(
                     _seat(i, outline) * i.presence for i in card.indices
                 )
@@ -131,7 +141,7 @@ def _absorb_strays(cards: list[Card]) -> list[Card]:
         hosts = (
             (host, host.outline)
             for host in cards
-            if host is not card and host.outline and host.outline.chance("nothing") < 0.5
+            if host is not card and host.outline and host.outline.chance("nothing") < LIKELY
             if host.outline.kinds and host.outline.score > LONE_OUTLINE
             if all(host.outline.box.holds(index.box.center) for index in card.indices)
         )
@@ -152,15 +162,15 @@ def _absorb_strays(cards: list[Card]) -> list[Card]:
 
 def _believable(card: Card, usual_index: float) -> bool:
     outline, first = card.outline, card.indices[0]
-    lone, joker = len(card.indices) == 1, first.names[-1] > 0.5
-    if lone and outline and outline.chance("picture") + outline.chance("back") > 0.9:
+    lone, joker = len(card.indices) == 1, first.joker
+    if lone and outline and outline.chance("picture") + outline.chance("back") > NO_INDEX:
         return False
     if joker:  # a joker's mark is any small print, so the card must bear it out
-        if outline and outline.kinds and outline.chance("joker") > 0.5:
+        if outline and outline.kinds and outline.chance("joker") > LIKELY:
             return True
         if outline and outline.kinds and lone:
             return (
-                outline.chance("nothing") < 0.5
+                outline.chance("nothing") < LIKELY
                 and card.quality > CLEAR_INDEX
                 and first.has_direction
             )
@@ -181,15 +191,18 @@ def _is_card(outline: Outline, cards: list[Card]) -> bool:
     if outline.kinds is None:
         # A strip is what another card leaves uncovered. By itself it is a phone or a pen.
         covered = any(math.dist(box.center, card.visible().center) < box.length for card in cards)
-        return outline.score > LONE_STRIP and shared < 0.5 * box.area and covered
-    believed = outline.chance("nothing") < 0.5 or outline.plain_back
+        return outline.score > LONE_STRIP and shared < SHARED_STRIP * box.area and covered
+    believed = outline.chance("nothing") < LIKELY or outline.plain_back
     shaped = box.length < PHONE_ASPECT * box.width
-    return outline.score > LONE_OUTLINE and believed and shaped and shared < 0.6 * box.area
+    return outline.score > LONE_OUTLINE and believed and shaped and shared < SHARED_WHOLE * box.area
 
 
 def _evidence(card: Card) -> Array:
     """The log of each face's chance."""
-    logs = [np.log(index.names + 1e-5) * min(1, index.presence + 0.2) for index in card.indices]
+    logs = [
+        np.log(index.names + 1e-5) * min(1, index.presence + BENEFIT_OF_DOUBT)
+        for index in card.indices
+    ]
     # Two corners are printed alike and lit alike, so they are less than two witnesses.
     total: Array = np.sum(logs, axis=0) / math.sqrt(len(logs))
     if card.outline and card.outline.names is not None:
@@ -199,7 +212,7 @@ def _evidence(card: Card) -> Array:
 
 def _likeliest(chances: Array) -> dict[str, float]:
     order = np.argsort(-chances)[:4]
-    return {FACES[n]: round(float(chances[n]), 3) for n in order if chances[n] >= 0.005}
+    return {FACES[n]: round(float(chances[n]), 3) for n in order if chances[n] >= LEAST_CHANCE}
 
 
 def _name_by_indices(cards: list[Card]) -> None:
@@ -218,9 +231,9 @@ def _name_by_indices(cards: list[Card]) -> None:
 def _name_by_face(outline: Outline) -> dict[str, float]:
     if outline.plain_back or (outline.back and outline.kinds is None):
         return {BACK: round(outline.score, 3)}
-    if outline.chance("back") > 0.5:
+    if outline.chance("back") > LIKELY:
         return {BACK: round(outline.chance("back"), 3)}
-    if outline.names is None or outline.chance("picture") > 0.5:
+    if outline.names is None or outline.chance("picture") > LIKELY:
         return {UNKNOWN: round(outline.chance("picture") or outline.score, 3)}
     # Pips alone are a hint; a joker may have nothing else.
     return _likeliest(np.append(outline.names[:-1] * FACE_WEIGHT, outline.names[-1]))

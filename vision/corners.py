@@ -16,6 +16,9 @@ PLACE_SPREAD, TURN_SPREAD = (0.15, 0.19), 0.28
 CLOSE_AGREEMENT = 0.3
 DISAGREEMENT = 2.5  # how much a doubtful name counts against a pair, beside a doubtful place
 WORST_FIT = 9.0  # in nats: a tilted camera bends a card a good deal
+STAR_SPREAD, STAR_COST = 0.005, 2  # two marks with no way up are judged by their distance alone
+WRONG_SIDE, SURE_SIDE = 0.02, 0.9  # chances of being a left or a right corner
+BORDER = 0.04  # card widths round an index
 
 
 def misfit(one: Index, other: Index, card_length: float) -> float:
@@ -23,8 +26,9 @@ def misfit(one: Index, other: Index, card_length: float) -> float:
     if not (one.has_direction and other.has_direction):
         gap = float(np.linalg.norm(one.box.center - other.box.center)) / card_length
         return (
-            min(abs(gap - math.hypot(*step)) for step in (ACROSS_THE_TOP, DIAGONAL)) ** 2 / 0.005
-            + 2
+            min(abs(gap - math.hypot(*step)) for step in (ACROSS_THE_TOP, DIAGONAL)) ** 2
+            / STAR_SPREAD
+            + STAR_COST
         )
     turn = math.remainder(other.box.angle - one.box.angle, math.tau)
     opposed = abs(turn) > math.pi / 2
@@ -49,21 +53,23 @@ def misfit(one: Index, other: Index, card_length: float) -> float:
 
 
 def _side(index: Index, left: bool) -> float:
-    return max(0.02, index.left if left else 1 - index.left)
+    return max(WRONG_SIDE, index.left if left else 1 - index.left)
 
 
 def gather(indices: list[Index], card_length: float) -> list[list[Index]]:
     """Join indices that agree in name and fit in place, best fits first."""
     usual = float(np.median([index.box.length for index in indices])) if indices else 1
     fits = {}
-    for (a, one), (b, other) in combinations(enumerate(indices), 2):
-        agreement = float(one.names @ other.names)
+    names = np.array([index.names for index in indices], ndmin=2)
+    agreements = np.triu(names @ names.T, 1)
+    for a, b in np.argwhere(agreements > AGREEMENT).tolist():
+        one, other, agreement = indices[a], indices[b], float(agreements[a, b])
         # Side by side and the same way up, they are more often neighbours in a fan.
         parallel = math.cos(one.box.angle - other.box.angle) > 0
         if agreement > (CLOSE_AGREEMENT if parallel else AGREEMENT):
             # Near cards look larger than far ones, and so do their indices.
             nearness = math.sqrt(one.box.length * other.box.length) / usual
-            length = card_length * (1 if one.names[-1] > 0.5 else nearness)
+            length = card_length * (1 if one.joker else nearness)
             cost = min(misfit(one, other, length), misfit(one, other, card_length))
             fits[a, b] = cost - DISAGREEMENT * math.log(agreement)
     cards = {n: [n] for n in range(len(indices))}
@@ -87,17 +93,14 @@ def clash(indices: list[Index]) -> bool:
 def _same_corner(one: Index, other: Index) -> bool:
     """A card has only one top left corner."""
     parallel = math.cos(one.box.angle - other.box.angle) > 0
-    same_side = min(one.left, other.left) > 0.9 or max(one.left, other.left) < 0.1
+    same_side = min(one.left, other.left) > SURE_SIDE or max(one.left, other.left) < 1 - SURE_SIDE
     return one.has_direction and other.has_direction and parallel and same_side
 
 
 def whole_card(index: Index, card_length: float) -> Box:
     """Where all of a card lies, covered or not, going by one of its indices."""
     width = card_length / CARD_ASPECT
-    inwards = (width - index.box.width) / 2 - 0.04 * width
+    inwards = (width - index.box.width) / 2 - BORDER * width
     down = (card_length - index.box.length) / 2 - 0.04 * card_length
-    x, y = (
-        index.box.center
-        + np.array([inwards if index.left > 0.5 else -inwards, down]) @ index.box.axes
-    )
+    x, y = index.box.center + np.array([inwards * index.inwards, down]) @ index.box.axes
     return Box(float(x), float(y), width, card_length, index.box.angle)

@@ -9,6 +9,7 @@ from vision.boxes import Box
 from vision.observation import Outline, Thing
 
 COVERS = 0.15  # the share of the smaller of two things that must overlap
+NEAR = 0.7  # card lengths between middles, beyond which nothing can overlap so much
 
 
 def _box(outline: Outline) -> Box:
@@ -21,7 +22,7 @@ def with_covers(things: Sequence[Thing], arms: Sequence[Box] = ()) -> list[Thing
     centers, linked = np.array([box.center for box in showing]), []
     for thing, own in zip(things, showing, strict=True):
         extent, over = _box(thing.extent), set(thing.covered_by)
-        near = np.linalg.norm(centers - extent.center, axis=1) < extent.length * 0.7
+        near = np.linalg.norm(centers - extent.center, axis=1) < extent.length * NEAR
         for n in np.flatnonzero(near).tolist() if thing.kind == "card" else ():
             shared = showing[n].shared_area(extent)
             if things[n].kind == "card":  # it counts where this one should be seen, and is not

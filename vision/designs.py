@@ -1,22 +1,31 @@
 """A taught deck: names a card by laying each design over it and seeing which one fits."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import chain, combinations
+from itertools import chain, combinations, repeat
+from statistics import fmean
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.boxes import UNIT, Array, Box, Cropper, project
 
 ROUGH, FINE = (22, 30), (64, 90)  # a card's size in pixels, when listing and when judging
 ROUGH_PLAY, FINE_PLAY = 3, 8  # pixels round it, as room to move in
 FEATURED, FEATURE_PLAY = (110, 154), 12  # the same, when finding features
-SHORTLIST, ROUGHLY, LEAST_INLIERS, NEAR_FEATURE = 2, 0.5, 6, 260
+SHORTLIST, ROUGHLY = 2, 0.5  # so many designs are aligned, of those that correlate so well
+NEAR_FEATURE, VOTES, LEAST_INLIERS = 260, 3, 6
+DESIGN_BLUR, SEEN_BLUR = 0.8, 0.7  # in those pixels; a camera has blurred what it sees already
 MISSHAPEN = 0.1
-TILES = (4, 6)
+TILES, BLANK_TILE = (4, 6), 0.04  # tiles that are blank on both cards agree
 FITS, FITS_WELL = 0.5, 0.75  # from -1 to 1
+LEAST_SURE, RIVAL = 0.7, 0.01  # of a design that only just fits; the odds of one worth naming too
+MOST_FEATURES, FAINTEST, SIGMA = 150, 0.02, 1.4  # SIFT's
+CONTRAST, MOST_GAIN = 45, 4.0  # grey levels that a dim card is stretched to, for features
+INLIER, FARTHEST_ALIGNED, AREAS = 0.025, 0.25, (0.5, 1.6)  # as shares of the card's box
 TOO_ALIKE = 0.72
 COLOUR_WEIGHT = 0.5  # a lamp changes colours, so they only break ties
 DOUBT = 0.025  # a design that fits this much worse is e times less likely
@@ -38,17 +47,17 @@ class Match:
         return project(self.pose, UNIT)
 
 
-def shrunk_face(face: Array, size: tuple[int, int], blur: float = 0.8) -> Array:
+def _shrunk(face: Array, size: tuple[int, int], blur: float) -> Array:
     small = cv2.resize(face, size, interpolation=cv2.INTER_AREA).astype(np.float32)
     return cv2.GaussianBlur(small, (0, 0), blur)
 
 
 def flattened(cropper: Cropper, pose: Array, size: tuple[int, int], play: int = 0) -> Array:
-    """What lies at `pose`, as `shrunk_face` would give it, with `play` pixels more all round."""
+    """What lies at `pose`, as `Deck.shrunk` would give it, with `play` pixels more all round."""
     width, height = size
     to_unit = np.array([[1 / width, 0, -play / width], [0, 1 / height, -play / height], [0, 0, 1]])
     flat = cropper.warped(pose @ to_unit, (width + 2 * play, height + 2 * play))
-    return cv2.GaussianBlur(flat.astype(np.float32), (0, 0), 0.7)
+    return cv2.GaussianBlur(flat.astype(np.float32), (0, 0), SEEN_BLUR)
 
 
 def _detail(picture: Array) -> Array:
@@ -60,6 +69,10 @@ def _detail(picture: Array) -> Array:
 def summed(picture: Array) -> Array:
     """Over its colours, which numpy is slow to do."""
     return cv2.transform(picture, np.ones((1, 3), np.float32))
+
+
+def squares(picture: Array) -> Array:
+    return summed(picture * picture)
 
 
 def _guide(picture: Array) -> Array:
@@ -76,16 +89,30 @@ def _features(cropper: Cropper, pose: Array, play: int = 0) -> tuple[Array, Arra
     """SIFT's points, in the unit square of `pose`, and their descriptors."""
     grey = cv2.cvtColor(flattened(cropper, pose, FEATURED, play), cv2.COLOR_BGR2GRAY)
     stretched = cv2.convertScaleAbs(
-        grey, alpha=min(4.0, 45 / (float(grey.std()) + 1), 255 / (float(grey.max()) + 1))
+        grey,
+        alpha=min(MOST_GAIN, CONTRAST / (float(grey.std()) + 1), 255 / (float(grey.max()) + 1)),
     )
-    points, features = cv2.SIFT.create(150, contrastThreshold=0.02, sigma=1.4).detectAndCompute(
-        stretched, None
-    )
+    sift = cv2.SIFT.create(MOST_FEATURES, contrastThreshold=FAINTEST, sigma=SIGMA)
+    points, features = sift.detectAndCompute(stretched, None)
     if not points:
         return np.zeros((0, 2), np.float32), np.zeros((0, 128), np.float32)
     return ((np.array([point.pt for point in points]) + 0.5 - play) / FEATURED).astype(
         np.float32
     ), features
+
+
+def _votes(ours: Array, theirs: Array) -> list[tuple[int, int]]:
+    """Pairs of like features. A deck's designs share their frame, so one may vote for several."""
+    # Half the squared distance, by a product, which is five times as quick as OpenCV's matcher.
+    gaps = np.einsum("ij,ij->i", theirs, theirs) / 2 - ours @ theirs.T
+    most = (NEAR_FEATURE**2 - np.einsum("ij,ij->i", ours, ours)) / 2
+    rows, votes = np.arange(len(ours)), []
+    for rank in range(VOTES):
+        nearest = gaps.argmin(1)
+        near = gaps[rows, nearest] < most
+        votes += zip(rows[near].tolist(), repeat(rank), nearest[near].tolist())
+        gaps[rows, nearest] = np.inf
+    return [(one, other) for one, _, other in sorted(votes)]
 
 
 def _palette(picture: Array) -> Array:
@@ -99,22 +126,32 @@ def _palette(picture: Array) -> Array:
     return shares
 
 
-def likeness(one: Array, other: Array) -> float:
-    """Mostly that of the worse half of the card, since a deck's designs share their frame."""
-    a, b = (_detail(picture)[4:-4, 4:-4] for picture in (one, other))
-    both, first, second = (
-        cv2.resize(summed(product), TILES, interpolation=cv2.INTER_AREA).ravel()
-        for product in (a * b, a * a, b * b)
-    )
-    first, second, both = (
-        first / (first.mean() + 1e-6),
-        second / (second.mean() + 1e-6),
-        both / np.sqrt(first.mean() * second.mean() + 1e-6),
-    )
-    plain = 0.04  # tiles that are blank on both agree
-    tiles = np.sort((both + plain) / np.sqrt((first + plain) * (second + plain)))
-    shape = (tiles.mean() + 2 * tiles[: len(tiles) // 2].mean()) / 3
-    return float(shape - COLOUR_WEIGHT * np.abs(_tint(one) - _tint(other)).sum())
+def _tiled(picture: Array) -> Array:
+    return cv2.resize(summed(picture), TILES, interpolation=cv2.INTER_AREA).ravel()
+
+
+class Print:
+    """A flattened card or a design, made ready to be compared with many others."""
+
+    def __init__(self, picture: Array) -> None:
+        self._detail, self._tint = _detail(picture)[4:-4, 4:-4].copy(), _tint(picture)
+        busy = _tiled(self._detail * self._detail)
+        self._strength = math.sqrt(float(busy.mean()) + 1e-6)
+        self._busy = np.sqrt(busy / self._strength**2 + BLANK_TILE)
+
+    def likeness(self, other: "Print") -> float:
+        """Mostly that of the worse half of the card, since a deck's designs share their frame."""
+        both = _tiled(self._detail * other._detail) / (self._strength * other._strength)
+        tiles = sorted(((both + BLANK_TILE) / (self._busy * other._busy)).tolist())
+        shape = (fmean(tiles) + 2 * fmean(tiles[: len(tiles) // 2])) / 3
+        return shape - COLOUR_WEIGHT * float(np.abs(self._tint - other._tint).sum())
+
+
+def _centred(patches: Array) -> Array:
+    """Rows whose products are the patches' correlations. Each patch is given colour by colour."""
+    rows = (patches - patches.mean(-1, keepdims=True)).reshape(len(patches), -1)
+    unit: Array = rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + 1e-6)
+    return unit
 
 
 class Deck:
@@ -123,17 +160,22 @@ class Deck:
     def __init__(self, faces: Mapping[str, Array]) -> None:
         self.faces = dict(faces)
         self.aspect = float(np.median([face.shape[0] / face.shape[1] for face in faces.values()]))
-        self._fine = {name: shrunk_face(face, FINE) for name, face in faces.items()}
-        self._palettes = {name: _palette(design) for name, design in self._fine.items()}
+        self._shrunk: dict[tuple[str, tuple[int, int]], Array] = {}
+        self._prints = {name: Print(self.shrunk(name, FINE)) for name in faces}
+        self._palettes = {name: _palette(self.shrunk(name, FINE)) for name in faces}
         found = {
             name: _features(Cropper(face), np.diag([*face.shape[1::-1], 1.0]))
             for name, face in faces.items()
         }
         self._owners = [name for name, (points, _) in found.items() for _ in points]
         self._points, self._features = map(np.vstack, zip(*found.values(), strict=True))
-        self._rough = {
-            name: shrunk_face(face, ROUGH, 0.7)[2:-2, 2:-2] for name, face in faces.items()
-        }
+        rough = np.array([_shrunk(face, ROUGH, SEEN_BLUR)[2:-2, 2:-2] for face in faces.values()])
+        self._rough = _centred(rough.transpose(0, 3, 1, 2).reshape(len(faces), 3, -1))
+
+    def shrunk(self, name: str, size: tuple[int, int]) -> Array:
+        if (name, size) not in self._shrunk:
+            self._shrunk[name, size] = _shrunk(self.faces[name], size, DESIGN_BLUR)
+        return self._shrunk[name, size]
 
     def match(self, cropper: Cropper, box: Box) -> Match | None:
         """The design of the whole card in `box`, if it is one of this deck's."""
@@ -148,7 +190,7 @@ class Deck:
         guesses = (self._by_features(cropper, pose) for pose in poses)
         for name, guess in chain(self._by_sliding(cropper, rough), chain.from_iterable(guesses)):
             pose = self._aligned(cropper, name, guess)
-            fit = likeness(self._fine[name], flattened(cropper, pose, FINE))
+            fit = self._prints[name].likeness(Print(flattened(cropper, pose, FINE)))
             fits[name] = max(fits.get(name, (-2.0, pose)), (fit, pose), key=lambda each: each[0])
             if fit > FITS_WELL:
                 break
@@ -156,18 +198,18 @@ class Deck:
         if best < FITS:
             return None
         # Once the card's place is known, every design can be tried in it.
-        flat = flattened(cropper, pose, FINE)
+        flat = Print(flattened(cropper, pose, FINE))
         scores = {
-            name: max(likeness(design, flat), fits.get(name, (-2,))[0])
-            for name, design in self._fine.items()
+            name: max(design.likeness(flat), fits.get(name, (-2,))[0])
+            for name, design in self._prints.items()
         }
         weights = {
             name: np.exp((score - max(scores.values())) / DOUBT) for name, score in scores.items()
         }
-        sure = float(np.interp(best, [FITS, FITS_WELL], [0.7, 1])) / sum(weights.values())
+        sure = float(np.interp(best, [FITS, FITS_WELL], [LEAST_SURE, 1])) / sum(weights.values())
         ranked = sorted(weights.items(), key=lambda each: -each[1])[:3]
         return Match(
-            {name: round(float(w * sure), 3) for name, w in ranked if w > 0.01}, best, pose
+            {name: round(float(w * sure), 3) for name, w in ranked if w > RIVAL}, best, pose
         )
 
     def _by_features(self, cropper: Cropper, pose: Array) -> Iterator[tuple[str, Array]]:
@@ -175,21 +217,17 @@ class Deck:
         points, features = _features(cropper, pose, FEATURE_PLAY)
         if len(points) < LEAST_INLIERS or not len(self._features):
             return
-        pairs = cv2.BFMatcher().knnMatch(features, self._features, k=3)
-        # A deck's designs share their frame, so a feature may vote for several.
-        votes = [
-            (m.queryIdx, m.trainIdx) for near in pairs for m in near if m.distance < NEAR_FEATURE
-        ]
+        votes = _votes(features, self._features)
         for name, _ in Counter(self._owners[theirs] for _, theirs in votes).most_common(SHORTLIST):
             ours, theirs = np.array([vote for vote in votes if self._owners[vote[1]] == name]).T
             if len(ours) >= LEAST_INLIERS:
                 warp, inliers = cv2.estimateAffine2D(
-                    self._points[theirs], points[ours], ransacReprojThreshold=0.025, maxIters=300
+                    self._points[theirs], points[ours], ransacReprojThreshold=INLIER, maxIters=300
                 )
                 if (
                     warp is not None
                     and inliers.sum() >= LEAST_INLIERS
-                    and 0.5 < np.linalg.det(warp[:, :2]) < 1.6
+                    and AREAS[0] < np.linalg.det(warp[:, :2]) < AREAS[1]
                 ):
                     yield name, pose @ np.vstack([warp, [0, 0, 1]])
 
@@ -198,15 +236,15 @@ class Deck:
         tries = []
         for way in (pose, pose @ np.array([[-1, 0, 1], [0, -1, 1], [0, 0, 1]])):
             rough = flattened(cropper, way, ROUGH, ROUGH_PLAY)
-            for name, design in self._rough.items():
-                _, score, _, at = cv2.minMaxLoc(
-                    cv2.matchTemplate(rough, design, cv2.TM_CCOEFF_NORMED)
-                )
-                x, y = (np.array(at) - 2 - ROUGH_PLAY) / ROUGH
-                tries.append((score, name, way @ np.array([[1, 0, x], [0, 1, y], [0, 0, 1]])))
-        for score, name, guess in sorted(tries, key=lambda each: -each[0])[:SHORTLIST]:
+            patches = sliding_window_view(rough, (ROUGH[1] - 4, ROUGH[0] - 4), (0, 1))
+            rows, columns = patches.shape[:2]
+            scores = self._rough @ _centred(patches.reshape(rows * columns, 3, -1)).T
+            for name, score, at in zip(self.faces, scores.max(1), scores.argmax(1), strict=True):
+                tries.append((score, name, way, divmod(at, columns)[::-1]))
+        for score, name, way, at in sorted(tries, key=lambda each: -each[0])[:SHORTLIST]:
             if score > ROUGHLY:
-                yield name, guess
+                x, y = (np.array(at) - 2 - ROUGH_PLAY) / ROUGH
+                yield name, way @ np.array([[1, 0, x], [0, 1, y], [0, 0, 1]])
 
     def colour_shares(self, cropper: Cropper, box: Box) -> dict[str, float]:
         """How much of what lies in `box` is in each design's own colours."""
@@ -217,7 +255,7 @@ class Deck:
     def _aligned(self, cropper: Cropper, name: str, pose: Array) -> Array:
         seen = flattened(cropper, pose, FINE, FINE_PLAY)
         warp = np.array([[1, 0, FINE_PLAY], [0, 1, FINE_PLAY], [0, 0, 1]], np.float32)
-        design, guide = _guide(self._fine[name]), _guide(seen)
+        design, guide = _guide(self.shrunk(name, FINE)), _guide(seen)
         try:
             for blur in (5, 1):
                 _, warp = cv2.findTransformECC(
@@ -226,7 +264,7 @@ class Deck:
         except cv2.error:  # nothing like it: it did not converge
             return pose
         moved = (project(warp, UNIT * FINE - 0.5) + 0.5 - FINE_PLAY) / FINE
-        if not np.abs(moved - UNIT).max() < 0.25:
+        if not np.abs(moved - UNIT).max() < FARTHEST_ALIGNED:
             return pose
         aligned: Array = pose @ cv2.getPerspectiveTransform(UNIT, moved.astype(np.float32))
         return aligned

@@ -96,7 +96,7 @@ class Eye:
         whole = [
             # Halved at worst, so that a taught design can still vouch for it.
             replace(best, score=best.score * (1 + cards.credit(self._faces, cropper, best.box)) / 2)
-            for best, *_ in grouped(found.all("card", "back"), 0.6)
+            for best, *_ in grouped(found.all("card", "back"), taught.SAME_CARD)
             if found.card_length and taught.could_be_whole(best, found.card_length)
         ]
         return sorted(whole, key=lambda each: -each.score)

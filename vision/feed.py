@@ -3,23 +3,22 @@
 import math
 import threading
 import time
-from collections import deque
 from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
 
 from vision import motion, quality
+from vision.backlog import Backlog
 from vision.boxes import Array
 from vision.errors import VisionError
 from vision.framing import Framing
 from vision.photos import NoPictureError, open_photo
-from vision.video import Frame, is_stream, shown_as, video_frames
+from vision.video import STEP_S, Frame, is_stream, shown_as, video_frames
 from vision.webcam import is_webcam, open_webcam, webcam_frames
 
 RETRY_S = 2.0
 SILENCE_S = 1.2  # with no frame for so long, a camera is lost
-LIVELY_GAP_S, STILL_GAP_S = 0.055, 0.19  # between frames that are kept: 15 and 5 a second
-BACKLOG = 15  # looks that may wait, so that a slow reading misses nothing that followed it
+LIVELY_GAP_S = 0.055  # between the frames that are kept while anything moves: 15 a second
 STILL_S = 1.0  # with no motion for so long, the table is still
 LIGHTS_OFF = "The picture is black: is the light off, or the camera covered?"
 Frames = Generator[Frame, None, None]
@@ -41,12 +40,11 @@ class Feed:
         self.origin = time.monotonic()  # when the frames' clock stood at 0
         self.moved_at = 0.0  # on that clock
         self.arrivals = 0  # of frames, kept or not
-        self.dropped = 0  # looks that waited too long
+        self.looks = Backlog()  # five frames a second, for one watcher
         self._failure: str | None = None
         self._dark = False
         self._heard_at = self._kept_at = -math.inf
         self._compared: Frame | None = None
-        self._looks: deque[Frame] = deque(maxlen=BACKLOG)
         self._fresh = threading.Condition()
         self._stop = threading.Event()
         self._thread: threading.Thread | None = None
@@ -82,9 +80,7 @@ class Feed:
 
     @property
     def behind(self) -> float:
-        """For how long the next look has been waiting."""
-        with self._fresh:
-            return self.newest.time - self._looks[0].time if self._looks and self.newest else 0.0
+        return max(0.0, self.looks.waited(newest.time)) if (newest := self.newest) else 0.0
 
     def after(self, frame: Frame | None, patience: float) -> Frame | None:
         """The newest frame, once it is not `frame`; None if no other comes in time."""
@@ -92,16 +88,10 @@ class Feed:
             self._fresh.wait_for(lambda: self.newest and self.newest is not frame, patience)
             return None if self.newest is frame else self.newest
 
-    def next_look(self, patience: float) -> Frame | None:
-        """The next of five frames a second, for one watcher."""
-        with self._fresh:
-            self._fresh.wait_for(lambda: self._looks, patience)
-            return self._looks.popleft() if self._looks else None
-
     def reframe(self, framing: Framing) -> None:
         with self._fresh:
             self.framing, self._compared = framing, None
-            self._looks.clear()
+            self.looks.clear()
             if self.newest and self.unframed is not None:
                 self._keep(Frame(self.unframed, self.newest.time))
 
@@ -112,7 +102,7 @@ class Feed:
         """Most of a frame's cost comes after this, and a still table needs few."""
         self.arrivals += 1
         t = self._heard_at = self._now() if self.live else own_time
-        gap = LIVELY_GAP_S if t - self.moved_at < STILL_S else STILL_GAP_S
+        gap = LIVELY_GAP_S if t - self.moved_at < STILL_S else STEP_S
         wanted = t - self._kept_at >= gap
         self._kept_at = t if wanted else self._kept_at
         return wanted
@@ -120,21 +110,14 @@ class Feed:
     def _keep(self, whole: Frame) -> None:
         with self._fresh:
             frame, before = Frame(self.framing.table(whole.picture), whole.time), self._compared
-            if not before or frame.time - before.time >= STILL_GAP_S:
+            if not before or frame.time - before.time >= STEP_S:
                 if not before or motion.changed(before.small, frame.small).mean() > motion.STIRRING:
                     self.moved_at = frame.time
                 self._compared, self._dark = frame, quality.brightness(frame.small) < quality.BLACK
-                self._offer(frame)
+                if not self._dark:
+                    self.looks.offer(frame, self.live and frame.time - self.moved_at > STILL_S)
             self.newest, self.unframed, self._failure = frame, whole.picture, None
             self._fresh.notify_all()
-
-    def _offer(self, frame: Frame) -> None:
-        """A watcher that has fallen behind is spared most of the looks at a still table."""
-        still = self.live and frame.time - self.moved_at > STILL_S
-        spared = still and len(self._looks) > 1 and frame.time - self._looks[-1].time < STILL_S
-        if not (self._dark or spared):
-            self.dropped += len(self._looks) == BACKLOG
-            self._looks.append(frame)
 
     def _open(self) -> Frames:
         if not is_webcam(self.source):
@@ -150,7 +133,7 @@ class Feed:
             try:
                 for frame in frames:
                     # A film can wait for a slow computer, as a camera cannot.
-                    while len(self._looks) == BACKLOG and not self._stop.is_set():
+                    while self.looks.full and not self._stop.is_set():
                         self._stop.wait(LIVELY_GAP_S)
                     if self._stop.wait(frame.time - self._now()):
                         return

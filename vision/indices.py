@@ -9,6 +9,7 @@ from vision.boxes import Array, Box, Cropper
 from vision.detector import Detection, grouped
 from vision.labels import INDEX_READER
 from vision.networks import Answers, Reader
+from vision.observation import LIKELY
 
 SAME_INDEX = 0.3  # overlap
 PART_OF = 0.4  # of the smaller box: half an index is often found beside the whole
@@ -16,7 +17,9 @@ LEAST_QUALITY = 0.2
 JOKER_ODDS = 0.2  # jokers are so varied that the reader takes any odd print for one
 SQUARISH = 1.35  # length over width: a joker's star, which has no way up
 PLAIN = 0.5  # the least chance of being an upright index
-MIRROR_LEAD = 1.25  # how much better a mirrored picture must read
+MIRROR_LEAD, MIRROR_MARGIN = 1.25, 0.5  # how much better a mirrored picture must read
+MIRROR_SAMPLES = 24
+SAME_WAY = 0.5  # the cosine between two readings of an index
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,17 @@ class Index:
         return self.presence * float(self.names.max())
 
     @property
+    def joker(self) -> bool:
+        return bool(self.names[-1] > LIKELY)
+
+    @property
+    def inwards(self) -> int:
+        """The card lies to its right (1), or to its left (-1)."""
+        return 1 if self.left > LIKELY else -1
+
+    @property
     def has_direction(self) -> bool:
-        return self.box.length > SQUARISH * self.box.width or self.names[-1] < 0.5
+        return self.box.length > SQUARISH * self.box.width or not self.joker
 
 
 def face_chances(rank: Array, suit: Array, joker: float) -> Array:
@@ -62,7 +74,7 @@ def read_indices(reader: Reader, cropper: Cropper, found: list[Detection]) -> li
         best, answers = max(readings, key=lambda reading: _clearness(reading[1]))
         if _upright(answers) < PLAIN:
             continue
-        agreeing = [a for way, a in readings if math.cos(way.angle - best.angle) > 0.5]
+        agreeing = [a for way, a in readings if math.cos(way.angle - best.angle) > SAME_WAY]
         weights = np.array([_upright(a) for a in agreeing])
         rank, suit, corner = (
             np.average([a[head] for a in agreeing], axis=0, weights=weights)
@@ -88,9 +100,14 @@ def _same_print(one: Box, other: Box) -> bool:
 
 def looks_mirrored(reader: Reader, cropper: Cropper, found: list[Detection]) -> bool:
     """Some cameras show a mirror image, where a 2 passes for a 5."""
-    crops = _both_ways(cropper, [group[0].box for group in grouped(found, SAME_INDEX)[:24]])
+    crops = _both_ways(
+        cropper, [group[0].box for group in grouped(found, SAME_INDEX)[:MIRROR_SAMPLES]]
+    )
 
     def clearness(some: list[Array]) -> float:
         return sum(map(_clearness, reader.read(some)))
 
-    return clearness([crop[:, ::-1] for crop in crops]) > MIRROR_LEAD * clearness(crops) + 0.5
+    return (
+        clearness([crop[:, ::-1] for crop in crops])
+        > MIRROR_LEAD * clearness(crops) + MIRROR_MARGIN
+    )

@@ -19,6 +19,8 @@ CARD_SHAPES, FILLS_PICTURE = (1.3, 1.65), 0.9
 PATCH_LENGTH, PATCH_AROUND = 80, 3.2  # a box in pixels, and the lengths of it that are searched
 FAINTEST_PATCH, RECTANGULAR = 9, 0.88  # grey levels; the share of its rectangle that a patch fills
 AGREEING, FRAME_SCORE, FRAMES = 0.6, 0.7, (1.8, 4)  # an overlap, a score, and ratios of areas
+NO_SMALLER = 0.9  # of a box: a smaller patch is not the card round it
+WITH_SHADOW = (1.08, 1.06)  # a card's width and length
 _ALONG = 48  # samples along an edge
 
 
@@ -78,7 +80,7 @@ def _patch(picture: Array, box: Box) -> Box:
         found = Box(x + 0.5 - side / 2, y + 0.5 - side / 2, width, length, np.radians(degrees))
         found = found.scaled(1 / scale).moved(box.x, box.y).lengthwise()
         square = cv2.contourArea(contour) > RECTANGULAR * width * length
-        if square and found.holds(box.center) and found.area > box.area * 0.9:
+        if square and found.holds(box.center) and found.area > box.area * NO_SMALLER:
             return found if CARD_SHAPES[0] < found.length / found.width < CARD_SHAPES[1] else box
     return box
 
@@ -98,7 +100,9 @@ def _corners(picture: Array, box: Box) -> Array:
 def _alone(picture: Array, box: Box, others: list[Box]) -> Array:
     """With the cards beside it painted out, since their edges would pass for its own."""
     own = drawn(picture.shape, [box.corners]) > 0
-    grown = (replace(b, width=b.width * 1.08, length=b.length * 1.06) for b in others)
+    grown = (
+        replace(b, width=b.width * WITH_SHADOW[0], length=b.length * WITH_SHADOW[1]) for b in others
+    )
     beside = (drawn(picture.shape, [other.corners for other in grown]) > 0) & ~own
     if (table := picture[~own & ~beside]).size:
         picture[beside] = np.median(table[::11], axis=0)

@@ -10,6 +10,8 @@ from vision.photos import shrunk
 THUMBNAIL = 480  # pixels on the longer side
 CHANGE = 16  # grey levels, in any colour
 STIRRING = 0.0005  # of the picture: less than this is a speck
+SAME_LIGHT = 0.02  # a smaller gain is left out: rounding again and again would wear a picture away
+_SAMPLED = np.s_[::12, ::12]  # the pixels that the light is judged by
 _SHAKE = np.ones((3, 3), np.uint8)  # a thing may tremble by one thumbnail pixel
 _SPECK = np.ones((2, 2), np.uint8)
 _NEAR = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
@@ -27,9 +29,9 @@ def sharpness(small: Array) -> float:
 
 def relit(before: Array, after: Array) -> Array:
     """`before` in the light of `after`."""
-    ratios = (after[::12, ::12] + 1.0) / (before[::12, ::12] + 1.0)
-    gains = np.median(ratios.reshape(-1, 3), axis=0)
-    if np.abs(gains - 1).max() < 0.02:  # rounding again and again would wear the picture away
+    ratios = ((after[_SAMPLED] + 1.0) / (before[_SAMPLED] + 1.0)).reshape(-1, 3)
+    gains = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
+    if np.abs(gains - 1).max() < SAME_LIGHT:
         return before
     return cv2.transform(before, np.diag(gains))
 
@@ -39,12 +41,26 @@ def changed(before: Array, after: Array) -> Array:
     if before.shape != after.shape:
         return np.ones(after.shape[:2], np.uint8)
     before = relit(before, after)
+    # What a tremble would explain is slow to work out, so it is done only where something differs.
+    mask = _beyond_noise(cv2.absdiff(before, after))
+    x, y, across, down = cv2.boundingRect(mask)
+    if across:
+        reach = len(_NEAR)
+        part = np.s_[max(0, y - reach) : y + down + reach, max(0, x - reach) : x + across + reach]
+        mask[part] = _moved(before[part], after[part])
+    return mask
+
+
+def _beyond_noise(gap: Array) -> Array:
+    return np.equal(cv2.inRange(gap, np.zeros(3), np.full(3, float(CHANGE))), 0).view(np.uint8)
+
+
+def _moved(before: Array, after: Array) -> Array:
     gap = np.zeros_like(after)
     for one, other in ((before, after), (after, before)):
         above = cv2.subtract(one, cv2.dilate(other, _SHAKE))
         gap = cv2.max(gap, cv2.max(above, cv2.subtract(cv2.erode(other, _SHAKE), one)))
-    same = cv2.inRange(gap, np.zeros(3), np.full(3, float(CHANGE)))
-    mask = cv2.morphologyEx((same == 0).astype(np.uint8), cv2.MORPH_OPEN, _SPECK)
+    mask = cv2.morphologyEx(_beyond_noise(gap), cv2.MORPH_OPEN, _SPECK)
     return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _NEAR)
 
 

@@ -1,9 +1,9 @@
 """Finds the shipped weights, and runs ONNX networks."""
 
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
-import scipy
 
 from vision.boxes import Array
 from vision.errors import VisionError
@@ -55,7 +55,9 @@ class Reader:
         """For each crop, each head's probabilities."""
         if not crops:
             return []
-        ends = np.cumsum([len(names) for names in self.spec.heads.values()])
-        parts = np.hsplit(self._network(np.stack(crops)), ends[:-1])
-        heads = [scipy.special.softmax(part, axis=1) for part in parts]
+        scores = self._network(np.stack(crops))
+        ends = accumulate(map(len, self.spec.heads.values()), initial=0)
+        parts = (scores[:, start:end] for start, end in pairwise(ends))
+        odds = (np.exp(part - part.max(1, keepdims=True)) for part in parts)
+        heads = [each / each.sum(1, keepdims=True) for each in odds]
         return [dict(zip(self.spec.heads, row, strict=True)) for row in zip(*heads, strict=True)]

@@ -7,6 +7,7 @@ from vision.labels import UNKNOWN
 
 VERSION = 1
 SURE = 0.6  # a less likely name is not given
+LIKELY, LEAST_CHANCE = 0.5, 0.005  # more likely than not; and worth listing among the names
 
 Point = tuple[float, float]
 Outline = tuple[Point, ...]

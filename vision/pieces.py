@@ -9,14 +9,15 @@ from vision.boxes import Array, Box, Cropper, outline_of
 from vision.detector import Detection, grouped
 from vision.labels import FACES, PIECE_READER, UNKNOWN
 from vision.networks import Answers, Reader
-from vision.observation import Edge, Thing
+from vision.observation import LEAST_CHANCE, Edge, Thing
 
 SAME_PIECE = 0.3  # overlap
 LEAST_SUPPORT, PLAIN_HAND = 0.3, 0.5  # from the detector
-LEAST_CHANCE = {"die": 0.85, "marker": 0.75}  # from the reader
+BELIEVED = {"die": 0.85, "marker": 0.75}  # from the reader
 HAND_CHANCE = 0.7
 SIZES = {"die": (0.1, 0.42), "marker": (0.12, 0.55)}  # in card lengths
 MIDDLE_OF_A_CARD = 0.5  # of its size: there an ornament can pass for a die with no clear value
+WELL_INSIDE = 0.3  # of the way to a piece's middle: a find there is one of its pips
 FOREARM = 0.9  # its width, in hand widths
 KINDS = PIECE_READER.heads["kind"]
 
@@ -26,6 +27,9 @@ class Reach:
     hand: Box
     arm: Box  # from the fingertips to the edge of the picture
     edge: Edge
+
+    def scaled(self, by: float) -> "Reach":
+        return Reach(self.hand.scaled(by), self.arm.scaled(by), self.edge)
 
 
 def _from_every_side(reader: Reader, cropper: Cropper, box: Box) -> Answers:
@@ -43,20 +47,24 @@ def read_pieces(reader: Reader, cropper: Cropper, found: list[Detection]) -> lis
     for best, *others in grouped(found, SAME_PIECE):
         # A real one is found at more than one scale; a pip or a letter seldom is.
         support = (best.score + max((other.score for other in others), default=0)) / 2
-        if support < LEAST_SUPPORT or any(box.holds(best.box.center, -0.3) for box in boxes):
+        if support < LEAST_SUPPORT or any(
+            box.holds(best.box.center, -WELL_INSIDE) for box in boxes
+        ):
             continue
         readings = ((f, _from_every_side(reader, cropper, f.box)) for f in (best, *others[:1]))
         best, answers = min(
             readings, key=lambda reading: reading[1]["kind"][KINDS.index("nothing")]
         )
         kind = KINDS[answers["kind"].argmax()]
-        if answers["kind"].max() > LEAST_CHANCE.get(kind, 1):
+        if answers["kind"].max() > BELIEVED.get(kind, 1):
             boxes.append(best.box)
             head = "value" if kind == "die" else "colour"
             ranked = sorted(
                 zip(answers[head].tolist(), PIECE_READER.heads[head], strict=True), reverse=True
             )
-            names = {name: round(chance, 3) for chance, name in ranked[:3] if chance >= 0.005}
+            names = {
+                name: round(chance, 3) for chance, name in ranked[:3] if chance >= LEAST_CHANCE
+            }
             outline = outline_of(best.box.corners)
             pieces.append(Thing("die" if kind == "die" else "marker", outline, names, outline))
     return pieces

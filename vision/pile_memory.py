@@ -1,7 +1,8 @@
 """The piles of a taught deck: each is read when it comes to rest, and again once disturbed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -17,8 +18,9 @@ from vision.observation import Outline, Thing
 from vision.watch import DISTURBED, MARGIN, SAMPLES, TOUCHED, Glance
 
 SECOND_LOOK_S = 0.55  # after which a new pile is read again
-STRANGER_LOOK_S = 1.0  # the same for a card that has no name yet
-RETRY_S = 0.3  # after a reading that came to nothing
+AGAIN_AT_ONCE = 2  # second looks that one glance takes, so that none holds the next play up
+# After a reading that came to nothing, or to no name. Each wait is twice the last, up to a limit.
+RETRY_S, STRANGER_LOOK_S, LONGEST_WAIT_S = 0.3, 1.0, 4.0
 NEXT_CARD = 0.4  # card lengths from a pile, within which an arm could hide more of it
 SAME_PLACE = 0.7  # overlap
 BLANK = (255, 0, 255)  # where the bare table has not been seen: no card is near to this colour
@@ -27,9 +29,10 @@ BLANK = (255, 0, 255)  # where the bare table has not been seen: no card is near
 @dataclass(eq=False)
 class _Known:
     pile: taught.Pile
-    read_again: float | None  # when
+    read_again: float | None = None  # when
+    wait: float = 0.0  # for how long that was put off
 
-    @property
+    @cached_property
     def top(self) -> Box:
         return Box.fit(self.pile[0].extent)
 
@@ -37,8 +40,19 @@ class _Known:
     def named(self) -> bool:
         return UNKNOWN not in self.pile[0].names
 
-    def due(self, time: float) -> bool:
-        return self.read_again is not None and self.read_again <= time
+
+@dataclass(eq=False)
+class _Tried:
+    """A place that is not worth reading again yet."""
+
+    box: Box
+    until: float
+    wait: float
+    blocked: list[Array] | None = None  # the cards that were read there, with an arm too near
+
+
+def _free(cards: list[Array], glance: Glance) -> bool:
+    return glance.share(glance.unsettled, cards, MARGIN) < TOUCHED and glance.still(cards)
 
 
 def _extents(piles: Iterable[_Known]) -> list[Array]:
@@ -54,7 +68,7 @@ class PileMemory:
         self._eye, self._deck = eye, deck
         self._known: list[_Known] = []
         self._bare: Cropper | None = None
-        self._tried: list[tuple[Box, float]] = []  # not worth reading again before then
+        self._tried: list[_Tried] = []
 
     def card_lengths(self, picture: Array) -> list[float]:
         cropper = Cropper(picture)
@@ -69,7 +83,11 @@ class PileMemory:
         self._known = []
 
     def pending(self, time: float) -> list[Array]:
-        return _extents(known for known in self._known if known.due(time))
+        return _extents(self._due(time))
+
+    def _due(self, time: float) -> list[_Known]:
+        due = (k for k in self._known if k.read_again is not None and k.read_again <= time)
+        return sorted(due, key=lambda k: (not k.named, k.read_again))[:AGAIN_AT_ONCE]
 
     def look_again(self, regions: Iterable[Outline], time: float) -> None:
         for region in (np.array(region, np.float32) for region in regions):
@@ -83,31 +101,19 @@ class PileMemory:
             for k in self._known
             if glance.share(glance.changed, _extents([k]), MARGIN) < DISTURBED
         ]
-        kept = [known for known in undisturbed if not known.due(glance.time)]
-        for known in set(undisturbed) - set(kept):
+        due = self._due(glance.time)
+        kept = [known for known in undisturbed if known not in due]
+        for known in due:
             known.read_again = None
-        groups = grouped((each for each in glance.found if each.kind in ("card", "back")), 0.6)
+        cards = (each for each in glance.found if each.kind in ("card", "back"))
         new = [
             best
-            for best, *_ in groups
+            for best, *_ in grouped(cards, taught.SAME_CARD)
             if taught.could_be_whole(best, glance.card_length)
             and _unexplained(best.box, kept)
             and glance.still([best.box.corners])
         ]
-        unread, cropper, length = (
-            self._worth_reading(new, glance),
-            glance.cropper,
-            glance.card_length,
-        )
-        for pile in taught.read_piles(
-            self._deck, cropper, unread, _extents(kept), self._bare, length
-        ):
-            cards = [layer.extent for layer in pile]
-            if glance.share(glance.unsettled, cards, MARGIN) < TOUCHED and glance.still(cards):
-                crowded = glance.share(glance.unsettled, cards, NEXT_CARD) > 0
-                kept.append(
-                    _Known(pile, _next_reading(pile, glance.time, [] if crowded else undisturbed))
-                )
+        kept += self._read(self._worth_reading(new, glance), kept, undisturbed, glance)
         # A second look that finds nothing does not outweigh an unchanged picture.
         self._known = kept + [known for known in undisturbed if _unexplained(known.top, kept)]
 
@@ -119,7 +125,7 @@ class PileMemory:
                 if glance.touched([each.box.corners]):
                     held.append(taught.lone(BACK, each))
                 else:
-                    self._known.append(_Known(taught.lone(BACK, each), None))
+                    self._known.append(_Known(taught.lone(BACK, each)))
         self._note_bare_table(glance)
         things = taught.as_things(known.pile for known in self._known)
         return things + [replace(back, under_arm=True) for back in taught.as_things(held)]
@@ -142,24 +148,41 @@ class PileMemory:
 
     def _worth_reading(self, found: list[Detection], glance: Glance) -> list[Detection]:
         tried = [
-            (box, until)
-            for box, until in self._tried
-            if until > glance.time and glance.still([box.corners])
-        ]
-        fresh = [
             each
-            for each in found
-            if not glance.touched([each.box.corners])
-            and all(each.box.overlap(box) < SAME_PLACE for box, _ in tried)
+            for each in self._tried
+            if glance.time < each.until + LONGEST_WAIT_S and glance.still([each.box.corners])
+            if not (each.blocked and _free(each.blocked, glance))
         ]
-        self._tried = tried + [(each.box, glance.time + RETRY_S) for each in fresh]
-        return fresh
+        fresh = []
+        for each in (each for each in found if not glance.touched([each.box.corners])):
+            same = [old for old in tried if each.box.overlap(old.box) >= SAME_PLACE]
+            if all(old.until <= glance.time for old in same):
+                fresh.append((each, _longer([old.wait for old in same], RETRY_S)))
+        self._tried = tried + [_Tried(each.box, glance.time + wait, wait) for each, wait in fresh]
+        return [each for each, _ in fresh]
+
+    def _read(
+        self, found: list[Detection], kept: list[_Known], before: list[_Known], glance: Glance
+    ) -> Iterator[_Known]:
+        for pile in taught.read_piles(
+            self._deck, glance.cropper, found, _extents(kept), self._bare, glance.card_length
+        ):
+            known = _Known(pile)
+            cards = _extents([known])
+            tried = [old for old in self._tried if not _unexplained(old.box, [known])]
+            if not _free(cards, glance):
+                for old in tried:
+                    old.blocked = cards
+                continue
+            self._tried = [old for old in self._tried if old not in tried]
+            earlier = [old for old in before if known.top.overlap(old.top) > SAME_PLACE]
+            if not known.named:
+                known.wait = _longer([old.wait for old in earlier], STRANGER_LOOK_S)
+                known.read_again = glance.time + known.wait
+            elif not earlier or glance.share(glance.unsettled, cards, NEXT_CARD) > 0:
+                known.read_again = glance.time + SECOND_LOOK_S
+            yield known
 
 
-def _next_reading(pile: taught.Pile, time: float, before: list[_Known]) -> float | None:
-    if UNKNOWN in pile[0].names:
-        return time + STRANGER_LOOK_S
-    top = Box.fit(pile[0].extent)
-    return (
-        None if any(top.overlap(old.top) > SAME_PLACE for old in before) else time + SECOND_LOOK_S
-    )
+def _longer(waits: list[float], first: float) -> float:
+    return min(LONGEST_WAIT_S, max(first, 2 * max(waits, default=0)))

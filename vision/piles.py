@@ -6,19 +6,19 @@ can be slid about until it explains what sticks out; then the same again under t
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cache, cached_property, partial
 from itertools import chain
 
 import cv2
 import numpy as np
 
-from vision.boxes import UNIT, Array, Box, Cropper, project
-from vision.designs import Deck, Match, flattened, shrunk_face, summed
+from vision.boxes import BACKWARDS, UNIT, Array, Box, Cropper, project
+from vision.designs import Deck, Match, flattened, squares
 from vision.labels import BACK
+from vision.sliding import Slider
 
 WIDTH = 46  # of a card in the flattened pile, in pixels
 REACH = 3.2  # card widths from the top card's middle that a pile can spread
-STEP = 0.8  # of a card: the farthest that one lies from the rest
 MOST_CARDS = 9
 LEAST_SHOWING, LEAST_UNDER = 0.065, 0.1  # shares of a card
 OWN_TURNS, OTHER_TURNS = (0, -5, 5, -11, 11, -19, 19), (0, -8, 8)  # degrees
@@ -26,11 +26,16 @@ OWN_TURNS, OTHER_TURNS = (0, -5, 5, -11, 11, -19, 19), (0, -8, 8)  # degrees
 LOOSE, TIGHT = 0.9, 0.75
 SAME_DESIGN, OTHER_DESIGN = 0.3, 0.42  # the least merit of a fit, from 0 to 1
 SAME_ODDS, SHARPNESS, NOISE = 3, 4, 0.03  # for weighing the designs that a strip could be of
-PLAIN = 0.6  # a fit of this merit needs no rivals
-# A deeper card explains more, and worse, than the next one; so several places are tried.
-PEAKS, TRIES, APART = 3, 4, 3
+PLAIN, CERTAIN = 0.6, 0.65  # merits: of a fit that needs no rivals, and one that is surely a card
+LEAST_REAL, RIVAL = 0.8, 0.02  # that the poorest fit is a card; of a name worth giving
+WORST = 4  # no pixel counts against a fit for more than so many tight differences
+NUDGES, MOST_NUDGES, NUDGE_TURN = (1.0, 0.5), 4, 1 / 30  # pixels; of each size; radians a pixel
+WHOLLY_FREE = 0.9
+LAMP = (0.75, 1.3)  # how much darker or brighter one lesson may have been than another
 FAINT, STANDS_OUT = 0.1, 0.4  # against the table, as shares of the top card's contrast
 STRANGE = 0.12  # of a card: this much beside a pile that is not table calls for other designs
+_WAYS = (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)
+_COLOURS = np.array([[1, 1, 1, 0]], np.float32)
 
 
 @dataclass(frozen=True)
@@ -68,9 +73,10 @@ class _Pile:
         self.free: Array = np.ones_like(self.own)
         for corners in others:
             self._fill(self.free, project(np.linalg.inv(self.to_picture), corners), 0)
+        self._facts = cv2.cvtColor(self.seen, cv2.COLOR_BGR2BGRA)  # and whether each pixel is free
         height, width = self.free.shape
         self.take(Box(width / 2, height / 2, *self.size, 0))
-        design = shrunk_face(deck.faces[top.name], self.size)
+        design = deck.shrunk(top.name, self.size)
         card = self.seen[self.play + 2 : -self.play - 2, self.play + 2 : -self.play - 2]
         self._light(design[2:-2, 2:-2], card)
         self._designs: dict[str, Array] = {}
@@ -86,14 +92,16 @@ class _Pile:
 
     @cached_property
     def unlike_table(self) -> Array:
-        near = (_grown(self.own, WIDTH * 2) & self.free).astype(bool)
-        table = np.median(self.seen[near][::7], axis=0) if near.any() else np.zeros(3)
-        distance = _squares(self.seen - table.astype(np.float32))
-        if self.bare is None or not near.any():
+        near = np.flatnonzero(_grown(self.own, WIDTH * 2) & self.free)[::7]
+        if not len(near):
+            return squares(self.seen)
+        around = self.seen.reshape(-1, 3)[near]
+        distance = squares(_lit(self.seen, np.ones(3), -np.median(around, axis=0)))
+        if self.bare is None:
             return distance
         # A patterned cloth is unlike its own average, but like its earlier self.
-        light = np.median((self.seen[near][::7] + 1) / (self.bare[near][::7] + 1), axis=0)
-        earlier = _squares(self.seen - self.bare * light.astype(np.float32))
+        light = np.median((around + 1) / (self.bare.reshape(-1, 3)[near] + 1), axis=0)
+        earlier = squares(self.seen - _lit(self.bare, light, np.zeros(3)))
         return cv2.min(distance, cv2.erode(earlier, np.ones((2, 2), np.uint8)))
 
     @staticmethod
@@ -109,13 +117,13 @@ class _Pile:
         )
         self.own |= card
         self.free &= 1 - _grown(card, 3)
+        self._facts[..., 3] = self.free
         points = cv2.findNonZero(showing)
         return place.corners if points is None else cv2.boxPoints(cv2.minAreaRect(points))
 
     def design(self, name: str) -> Array:
         if name not in self._designs:
-            lit = shrunk_face(self.deck.faces[name], self.size) * self.gain + self.veil
-            self._designs[name] = lit.astype(np.float32)
+            self._designs[name] = _lit(self.deck.shrunk(name, self.size), self.gain, self.veil)
         return self._designs[name]
 
     def bare_around(self) -> bool:
@@ -130,158 +138,70 @@ class _Pile:
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
         return bool(solid.sum() > STRANGE * math.prod(self.size) / 2)
 
-    def guesses(self, names: list[str], turns: tuple[int, ...]) -> list[tuple[str, Box]]:
-        """The places at which a design explains most. Sums are correlations."""
-        (width, length), guesses = self.size, []
-        x, y, across, down = cv2.boundingRect(self.own)
-        reward = np.minimum(self.unlike_table, self.contrast * LOOSE**2)
-        planes = cv2.merge(
-            [
-                reward - _squares(self.seen),
-                *cv2.split(2 * self.seen),
-                np.full_like(reward, -1),
-            ]
-        )
-        planes = (planes * self.free[..., None]).astype(np.float32)
-        size = round(across + 2 * STEP * width), round(down + 2 * STEP * length)
-        shape = cv2.getOptimalDFTSize(size[1]), cv2.getOptimalDFTSize(size[0])
-        for turn in turns:
-            window = Box(x + across / 2, y + down / 2, *size, math.radians(turn))
-            origin = window.corners[0] + window.axes.sum(0) / 2 - 0.5
-            warp = np.column_stack([window.axes.T, origin])
-            turned = cv2.warpAffine(
-                planes, warp, size, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-            )
-            spectra = [_spectrum(plane, shape) for plane in cv2.split(turned)]
-            for name in names:
-                for half_turns, design in enumerate(self._spectra(name, shape)):
-                    products = (
-                        cv2.mulSpectrums(a, b, 0, conjB=True)
-                        for a, b in zip(spectra, design, strict=True)
-                    )
-                    total = reduce(cv2.add, products)
-                    sums = cv2.idft(total, flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)
-                    sums = sums[: size[1] - length + 1, : size[0] - width + 1].copy()
-                    for _ in range(PEAKS):
-                        _, gain, _, at = cv2.minMaxLoc(sums)
-                        cv2.circle(sums, at, APART, (0,), -1)
-                        center = (
-                            window.corners[0] + np.add(at, (width / 2, length / 2)) @ window.axes
-                        )
-                        guesses.append(
-                            (
-                                gain,
-                                name,
-                                Box(
-                                    center[0],
-                                    center[1],
-                                    width,
-                                    length,
-                                    window.angle + half_turns * math.pi,
-                                ),
-                            )
-                        )
-        distinct: list[tuple[str, Box]] = []
-        for gain, name, place in sorted(guesses, key=lambda guess: -guess[0]):
-            twins = (
-                name == other
-                and math.dist(place.center, box.center) < APART
-                and math.cos(place.angle - box.angle) > 0
-                for other, box in distinct
-            )
-            if gain > 0 and len(distinct) < TRIES and not any(twins):
-                distinct.append((name, place))
-        return distinct
-
-    def _spectra(self, name: str, shape: tuple[int, int]) -> list[list[Array]]:
-        if (name, shape) not in self._spectrum_cache:
-            design = self.design(name)
-            planes = [
-                np.ones(design.shape[:2], np.float32),
-                *cv2.split(design),
-                np.square(design).sum(2),
-            ]
-            inner = np.zeros_like(planes[0])
-            inner[1:-1, 1:-1] = 1  # its rim blends with whatever lies under it
-            self._spectrum_cache[name, shape] = [
-                [_spectrum(plane[::way, ::way] * inner, shape) for plane in planes]
-                for way in (1, -1)
-            ]
-        return self._spectrum_cache[name, shape]
+    @cached_property
+    def _worth(self) -> Array:
+        worth: Array = np.minimum(self.unlike_table, self.contrast * LOOSE**2) - squares(self.seen)
+        return worth
 
     @cached_property
-    def _spectrum_cache(self) -> dict[tuple[str, tuple[int, int]], list[list[Array]]]:
-        return {}
+    def _reward(self) -> Array:
+        reward: Array = np.minimum(self.unlike_table, self.contrast * TIGHT**2)
+        return reward
 
     def _under(self, plane: Array, place: Box) -> Array:
-        origin = place.corners[0] + place.axes.sum(0) / 2 - 0.5
-        warp = np.column_stack([place.axes.T, origin])
-        return cv2.warpAffine(
-            plane, warp, self.size, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-        )[1:-1, 1:-1]
+        """Without the card's rim, which blends with whatever lies under it."""
+        size = self.size[0] - 2, self.size[1] - 2
+        return cv2.warpAffine(plane, place.sampling(size), size, flags=BACKWARDS)
 
     def settle(self, name: str, place: Box) -> _Fit:
         """Nudge a guess to where it fits best, and judge it there."""
-        design, tight = self.design(name)[1:-1, 1:-1], self.contrast * TIGHT**2
-        facts = cv2.merge([*cv2.split(self.seen), self.free.astype(np.float32)])
-        reward = np.minimum(self.unlike_table, tight)
+        design = cv2.cvtColor(self.design(name)[1:-1, 1:-1], cv2.COLOR_BGR2BGRA)
+        tight = self.contrast * TIGHT**2
 
-        def judged(place: Box) -> _Fit:
-            under = self._under(facts, place)
-            free, difference = under[..., 3], under[..., :3] - design
-            misfit = np.minimum(np.einsum("ijk,ijk->ij", difference, difference), 4 * tight)
-            gain, showing = (
-                float(np.vdot(free, self._under(reward, place) - misfit)),
-                float(free.sum()),
-            )
-            return _Fit(
-                name,
-                place,
-                gain,
-                gain / tight / showing if showing > LEAST_SHOWING * place.area else 0,
-            )
+        @cache
+        def judged(x: float, y: float, turn: float) -> _Fit:
+            moved = place.moved(x, y).turned(turn * NUDGE_TURN)
+            under = self._under(self._facts, moved)
+            free, difference = cv2.extractChannel(under, 3), under - design
+            misfit = np.minimum(cv2.transform(difference * difference, _COLOURS), WORST * tight)
+            gain = float(np.vdot(free, self._under(self._reward, moved) - misfit))
+            showing = cv2.sumElems(free)[0]
+            enough = showing > LEAST_SHOWING * place.area
+            return _Fit(name, moved, gain, gain / tight / showing if enough else 0)
 
-        best = judged(place)
-        for step in (1.0, 0.5):
-            for _ in range(4):
-                at = best.place
-                moves = [
-                    (step, 0, 0),
-                    (-step, 0, 0),
-                    (0, step, 0),
-                    (0, -step, 0),
-                    (0, 0, step),
-                    (0, 0, -step),
-                ]
-                nearby = (
-                    judged(Box(at.x + x, at.y + y, at.width, at.length, at.angle + turn / 30))
-                    for x, y, turn in moves
-                )
-                best = max([best, *nearby], key=lambda fit: fit.gain)
-                if best.place is at:
+        best = 0.0, 0.0, 0.0
+        for step in NUDGES:
+            for _ in range(MOST_NUDGES):
+                x, y, turn = at = best
+                nearby = ((x + a * step, y + b * step, turn + c * step) for a, b, c in _WAYS)
+                if (best := max(at, *nearby, key=lambda move: judged(*move).gain)) == at:
                     break
-        return best
+        return judged(*best)
 
     def names(self, fit: _Fit) -> dict[str, float]:
         """Designs can share a background, and then a strip may be of either."""
-        free = self._under(self.free.astype(np.float32), fit.place) > 0.9
-        seen, misfits = self._under(self.seen, fit.place)[free], {}
+        under = self._under(self._facts, fit.place).reshape(-1, 4)
+        free = np.flatnonzero(under[:, 3] > WHOLLY_FREE)
+        seen, misfits = under[free, :3], {}
         for name in self.deck.faces.keys() - {BACK}:
-            ways = (self.design(name)[1:-1, 1:-1][::way, ::way][free] for way in (1, -1))
+            pixels = self.design(name)[1:-1, 1:-1].reshape(-1, 3)
+            ways = (pixels.take(places, 0) for places in (free, -1 - free))
             misfits[name] = min(_misfit(seen, design) for design in ways) / self.contrast
         least = min(misfits.values()) + NOISE
         odds = {name: (least / (misfit + NOISE)) ** SHARPNESS for name, misfit in misfits.items()}
         odds[fit.name] *= SAME_ODDS
-        real = float(np.interp(fit.merit, [SAME_DESIGN, 0.65], [0.8, 1])) / sum(odds.values())
-        ranked = sorted(odds, key=lambda name: (-odds[name], name))
-        return {
-            name: round(odds[name] * real, 3) for name in ranked[:3] if odds[name] * real > 0.02
-        }
+        real = float(np.interp(fit.merit, [SAME_DESIGN, CERTAIN], [LEAST_REAL, 1]))
+        chances = {name: odds[name] * real / sum(odds.values()) for name in odds}
+        ranked = sorted(odds, key=lambda name: (-odds[name], name))[:3]
+        return {name: round(chances[name], 3) for name in ranked if chances[name] > RIVAL}
 
     def next_card(self, names: list[str], turns: tuple[int, ...], least: float) -> _Fit | None:
         fits = []
+        guesses = partial(
+            Slider(self.design, self.size).guesses, self._facts, self._worth, self.own
+        )
         # Most cards lie nearly square on the last, so the other turns are seldom needed.
-        stages = (self.guesses(names, some) for some in (turns[:1], turns[1:]))
+        stages = (guesses(names, some) for some in (turns[:1], turns[1:]))
         for name, place in chain.from_iterable(stages):
             fits.append(self.settle(name, place))
             if fits[-1].merit > PLAIN:
@@ -294,8 +214,8 @@ class _Pile:
         )
 
 
-def _squares(picture: Array) -> Array:
-    return summed(picture * picture)
+def _lit(picture: Array, gain: Array, veil: Array) -> Array:
+    return cv2.transform(picture, np.column_stack([np.diag(gain), veil]))
 
 
 def _grown(mask: Array, by: int) -> Array:
@@ -304,14 +224,9 @@ def _grown(mask: Array, by: int) -> Array:
 
 def _misfit(seen: Array, design: Array) -> float:
     """Each lesson had its own share of the lamp, so brightness is allowed for."""
-    gain = np.clip(np.vdot(seen, design) / (np.vdot(design, design) + 1), 0.75, 1.3)
-    return float(np.square(seen - gain * design).sum()) / max(1, len(seen))
-
-
-def _spectrum(plane: Array, shape: tuple[int, int]) -> Array:
-    return cv2.dft(
-        cv2.copyMakeBorder(plane, 0, shape[0] - plane.shape[0], 0, shape[1] - plane.shape[1], 0)
-    )
+    gain = float(np.vdot(seen, design) / (np.vdot(design, design) + 1))
+    difference = seen - min(max(gain, LAMP[0]), LAMP[1]) * design
+    return float(np.vdot(difference, difference)) / max(1, len(seen))
 
 
 def peel(

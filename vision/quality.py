@@ -12,6 +12,7 @@ from vision.photos import shrunk
 from vision.video import Frame
 
 BLACK = 28  # grey levels: with nothing brighter, the lights are off
+BRIGHTEST = 99.7  # a percentile
 BURNT = 247
 GLARE = 0.62  # card lengths across: no card has so wide a patch without ink
 CARDS_ACROSS = 11  # to go by when no card is in sight
@@ -27,7 +28,7 @@ class Quality:
 
 
 def brightness(small: Array) -> float:
-    return float(np.percentile(small[::3, ::3].max(2), 99.7))
+    return float(np.percentile(small[::3, ::3].max(2), BRIGHTEST))
 
 
 def _glare(small: Array, card_length: float) -> tuple[Outline, ...]:

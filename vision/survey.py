@@ -12,6 +12,7 @@ from vision.detector import Detection, Detector
 
 GLANCES = (224, 448, 896)  # the picture's longer side, in pixels
 LAST_GLANCE = 1792  # when the others find no card
+WORTH_ANOTHER = 1.3  # a picture must be so much larger than the last glance
 LARGEST_LOOK = 2560
 # A card's length as the detector sees it, in pixels.
 KNOWN_LENGTHS = (48, 250)
@@ -94,7 +95,7 @@ def survey(detector: Detector, cropper: Cropper, credit: Credit, closely: bool =
     length = _card_length(looks, credit)
     if not closely:
         return Survey(length, looks)
-    if length is None and side > GLANCES[-1] * 1.3:
+    if length is None and side > GLANCES[-1] * WORTH_ANOTHER:
         looks.append(look_at(detector, cropper, LAST_GLANCE / side))
         length = _card_length(looks, credit)
     if length is not None:

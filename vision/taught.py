@@ -17,11 +17,17 @@ from vision.piles import Layer, peel
 LEAST_SCORE, STRANGER_SCORE = 0.25, 0.6  # to try the deck's designs; to count without one
 WHOLE_ASPECT, WHOLE_LENGTH = 2.0, (0.6, 1.8)
 OVERLAPPED = 0.12  # of a card: of two that share more, only one is on top
-EXPLAINED = 0.4
+SAME_CARD, EXPLAINED = (
+    0.6,
+    0.4,
+)  # an overlap of two finds; the share of one that a known card covers
 SPLAY_WIDTH = 0.87  # card lengths
 PLAIN_FIT = 0.85  # of a card that nothing covers
 PLAIN_LEAD = 0.15  # of the back's colours over any face's
 BACK_SCORE, BACK_COLOUR = 0.4, 0.4
+NEARLY_BEST = (
+    0.7  # of the best design's colours will do, if the detector too says that it is a back
+)
 
 Pile = list[Layer]  # top card first
 
@@ -100,7 +106,7 @@ def is_back(deck: Deck, cropper: Cropper, found: Detection) -> bool:
     shares = deck.colour_shares(cropper, found.box)
     best = max(shares.values())
     return shares[BACK] > BACK_COLOUR and shares[BACK] >= best * (
-        0.7 if found.kind == "back" else 1
+        NEARLY_BEST if found.kind == "back" else 1
     )
 
 

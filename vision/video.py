@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import av
 import numpy as np
 from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
 
 from vision import motion
 from vision.boxes import Array
@@ -19,6 +20,7 @@ from vision.errors import VisionError
 from vision.photos import shrunk
 
 PATIENCE_S = 5.0  # for a stream to answer, and for its next frame
+STEP_S = 0.19  # between the frames that are looked at: five a second
 READ_AHEAD = 4  # frames
 USUAL_RATE = 30  # frames a second, where a stream gives no times
 _PROMPTLY = {"analyzeduration": "300000"}  # microseconds; FFmpeg would study a stream for seconds
@@ -70,19 +72,19 @@ def every(gap: float) -> Wanted:
     return wanted
 
 
-def _upright(frame: av.VideoFrame, time: float) -> Frame:
-    picture = np.rot90(frame.to_ndarray(format="bgr24"), round(frame.rotation / 90))
-    return Frame(np.ascontiguousarray(picture), time)
-
-
 def _decoded(film: InputContainer, wanted: Wanted, live: bool) -> Iterator[Frame]:
-    stream = film.streams.video[0]
+    stream, colours = film.streams.video[0], VideoReformatter()  # one, since it is slow to set up
+
+    def upright(frame: av.VideoFrame, time: float) -> Frame:
+        picture = colours.reformat(frame, format="bgr24").to_ndarray()
+        return Frame(np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90))), time)
+
     stream.thread_type = "SLICE" if live else "AUTO"
     if live and stream.codec_context.name == "mjpeg":  # each stands alone, so need not be decoded
         for number, packet in enumerate(film.demux(stream)):
             if packet.size and wanted(time := number / USUAL_RATE):
                 with suppress(av.InvalidDataError):
-                    yield from (_upright(frame, time) for frame in stream.decode(packet))
+                    yield from (upright(frame, time) for frame in stream.decode(packet))
         return
     start, passed_over = None, None
     for number, frame in enumerate(film.decode(stream)):
@@ -90,9 +92,9 @@ def _decoded(film: InputContainer, wanted: Wanted, live: bool) -> Iterator[Frame
         start = time if start is None else start
         passed_over = None if wanted(time - start) else (frame, time - start)
         if not passed_over:
-            yield _upright(frame, time - start)
+            yield upright(frame, time - start)
     if passed_over and not live:
-        yield _upright(*passed_over)
+        yield upright(*passed_over)
 
 
 def video_frames(source: str, wanted: Wanted = lambda _: True) -> Generator[Frame, None, None]:

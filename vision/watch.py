@@ -23,9 +23,8 @@ from vision.intruders import HOLDS_HAND, Intruder, arms_of, drawn, intruders, sh
 from vision.observation import Arm, Observation, Outline, Point, Thing
 from vision.pieces import Reach
 from vision.survey import look_at
-from vision.video import Frame
+from vision.video import STEP_S, Frame
 
-STEP_S = 0.19  # between observations
 SURVEY_S = 1.0  # between searches for the first card
 SAMPLES = 6  # cards that are tried, to find the scale
 WHOLE_LOOK_S = 4.0  # between looks at all of a busy table, for anything that was missed
@@ -142,7 +141,10 @@ class Watch:
         if frame.time >= self._survey_at:
             self._survey(frame)
         if not self._lengths:
-            self._table = self._older = small
+            # An arm that is over the table when the first card is found must not pass for table.
+            stirring = (self._moved_at > frame.time - STAY_S).astype(np.uint8)
+            table = cv2.copyTo(motion.relit(self._table, small), stirring, small.copy())
+            self._table = self._older = table
         else:
             changed = motion.changed(self._table, small)
             scale = small.shape[1] / width
@@ -172,8 +174,7 @@ class Watch:
         length, cropper = statistics.median(self._lengths), Cropper(frame.picture)
         if everywhere := frame.time >= self._whole_look_at:
             active, self._whole_look_at = np.ones_like(active), frame.time + WHOLE_LOOK_S
-        found = self._glance(frame, active, length)
-        reaches = self._eye.reaches(cropper, [each for each in found if each.kind == "hand"])
+        found, reaches = self._glance(frame, active, length)
         # Where an arm that was taken for the table has left, nothing new has come.
         foreign = changed & motion.changed(self._older, small)
         hidden, arms = self._hidden(
@@ -200,15 +201,22 @@ class Watch:
             frame.time, (width, height), round(length, 1), tuple(things), tuple(arms), *regions
         )
 
-    def _glance(self, frame: Frame, active: Array, length: float) -> list[Detection]:
+    def _glance(
+        self, frame: Frame, active: Array, length: float
+    ) -> tuple[list[Detection], list[Reach]]:
         picture = frame.half if length >= 2 * GLANCE else frame.picture
         share, cropper = picture.shape[1] / frame.picture.shape[1], Cropper(picture)
         scale = GLANCE / length / share
-        return [
-            replace(each, box=each.box.scaled(1 / share))
+        found = [
+            each
             for window in _windows(active, picture.shape[1], length * share)
             for each in look_at(self._eye.detector, cropper, scale, window).found
         ]
+        reaches = self._eye.reaches(cropper, [each for each in found if each.kind == "hand"])
+        return (
+            [Detection(each.kind, each.box.scaled(1 / share), each.score) for each in found],
+            [reach.scaled(1 / share) for reach in reaches],
+        )
 
     def _hidden(
         self, time: float, changes: Array, reaches: list[Reach], scale: float, length: float

@@ -24,13 +24,14 @@ SLOWEST_RATE = 8  # frames a second
 
 def _camera(source: str | None, kept: CameraSettings, runner: str, model: Path | None) -> Any:
     from companion.advice import Tip, set_up_tips
+    from companion.health import LOST, NO_ANSWER, NO_CAMERA, OFF, UNSURE, WATCHING
     from companion.sources import name_of, open_feed, remembered
     from vision.labels import UNKNOWN
     from vision.quality import measure
     from vision.video import PATIENCE_S
 
     if not (feed := open_feed(source or remembered(kept), kept)):
-        return {"light": "off", "why": "No camera is in use."}
+        return {"light": OFF, "why": NO_CAMERA}
     with closing(feed):
         feed.start()
         if not feed.trouble:
@@ -41,13 +42,13 @@ def _camera(source: str | None, kept: CameraSettings, runner: str, model: Path |
         frame, trouble = feed.newest, feed.trouble
     found: dict[str, Any] = {"camera": name_of(feed.source)}
     if trouble or not frame:
-        return found | {"light": "lost", "why": trouble or "The camera has not answered."}
+        return found | {"light": LOST, "why": trouble or NO_ANSWER}
     seen = open_eye(runner, model).observe(frame.picture)
     tips = list(set_up_tips(seen, measure(frame, seen)))
     if rate is not None and rate < SLOWEST_RATE:
         tips.append(Tip("slow", "The camera is slow: give it more light, or another USB port."))
     return found | {
-        "light": "unsure" if tips else "watching",
+        "light": UNSURE if tips else WATCHING,
         "why": "The picture could be better." if tips else "The picture is good.",
         "size": seen.size,
         "rate": rate,

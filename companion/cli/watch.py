@@ -31,8 +31,7 @@ def watch(
     from companion.following import Following
     from companion.referee.report import ruckus_report
     from companion.referee.rumble import rumble_report
-    from vision.video import duration, every, read_ahead, video_frames
-    from vision.watch import STEP_S
+    from vision.video import STEP_S, duration, every, read_ahead, video_frames
 
     game = Game(table.setup)
     following = Following(eye, table.deck, Placing(seats=table.seats), table.knock)

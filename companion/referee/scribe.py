@@ -9,6 +9,7 @@ from companion.rules.plays import Gap, Play, Remove, Ruling
 from vision.observation import Point
 
 RETIMED_S = 1.0  # a smaller change to a play's time is not worth a revision
+MOMENT_S = 0.01  # the finest that times are written, and enough to put one line after another
 
 
 @dataclass(frozen=True)

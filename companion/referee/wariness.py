@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from companion.referee.scribe import MOMENT_S
 from companion.rules.entries import Entry
 from companion.rules.game import SURE_ENOUGH, Event, Game
 from companion.rules.plays import Build, Move, Out, Pass, Set, Steal
@@ -49,7 +50,7 @@ def _after_a_doubt(entry: Entry, events: list[Event], game: Game) -> bool:
     """Whether a move or an ask is judged from where a doubtful move left a marker."""
     if not isinstance(play := entry.play, Move | Pass):
         return False
-    earlier = [event for event in events if event.entry.t < entry.t - 0.01]
+    earlier = [event for event in events if event.entry.t < entry.t - MOMENT_S]
     unsure: set[int | None] = set()
     for event in earlier:
         if event.kind == "move" and event.entry.confidence < WARY and not event.verdict:

@@ -2,17 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 
 import click
 
+from companion.following import knock_entry
 from companion.referee.rumble import RumbleReferee, rumble_report
 from companion.referee.rumble.record import rules_of
-from companion.rules.entries import Entry, Source
-from companion.rules.errors import Refusal
 from companion.rules.game import Event, Game
-from companion.rules.plays import Knock
 from datasets.judging import LATE_S, Json, mark_events, mark_scores, summary
 from datasets.rumble.acting import play
 from datasets.rumble.observer import Observer
@@ -24,11 +21,7 @@ def refereeing(observer: Observer, referee: RumbleReferee, game: Game) -> Iterat
     knock = observer.timeline.truth()["knock"]
     for seen in observer:
         if knock and seen.time >= knock["t"] and rules_of(game).running:
-            tap = Entry(game.next_id, knock["t"], Knock(knock["player"]))
-            try:
-                game.add(tap)
-            except Refusal:  # as in `railbird watch`, it then goes in as a question
-                game.add(replace(tap, source=Source.CAMERA))
+            game.add(knock_entry(game, knock["t"], knock["player"]))
             knock = None
         for entry in referee.judge(seen, game):
             game.add(entry)

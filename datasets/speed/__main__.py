@@ -33,12 +33,20 @@ def films(folders: tuple[Path, ...]) -> None:
 
 @main.command()
 @click.option("--frames", default="runs/live", type=click.Path(path_type=Path), help="A cache.")
-def live(frames: Path) -> None:
-    """Play three simulated games live, at 1080p and 30 frames a second."""
+@click.option(
+    "--game",
+    "games",
+    type=(click.Choice(["ruckus", "rumble"]), int),
+    multiple=True,
+    default=LIVE_GAMES,
+    help="A game and its seed, in place of the usual ones.",
+)
+def live(frames: Path, games: tuple[tuple[str, int], ...]) -> None:
+    """Play simulated games live, at 1080p and 30 frames a second."""
     from datasets.speed.live import play_live
 
     try:
-        _say(play_live(LIVE_GAMES, installed_art(), frames))
+        _say(play_live(games, installed_art(), frames))
     except MissingArtError as error:
         raise click.ClickException(str(error)) from None
 

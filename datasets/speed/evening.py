@@ -18,8 +18,7 @@ from datasets.judging import Json
 from datasets.speed.running import game_options
 from vision.feed import Feed
 from vision.observation import Observation
-from vision.video import Frame, duration, every, video_frames
-from vision.watch import STEP_S
+from vision.video import STEP_S, Frame, duration, every, video_frames
 
 REPORTS = 6
 CAP_MB = 200  # so that old footage is being deleted too

@@ -14,13 +14,14 @@ import numpy as np
 
 from datasets.art import Art
 from datasets.filming import Studio
-from datasets.judging import EARLY_S, LATE_S, Json
+from datasets.judging import Json
 from datasets.motion import Action
 from datasets.ruckus import bots
 from datasets.ruckus.film import RuckusStudio
 from datasets.ruckus.style import Style
 from datasets.rumble import acting
 from datasets.rumble.film import RumbleStudio
+from datasets.speed.delays import Delays, Shown, version
 from datasets.speed.running import Dashboard, game_options
 from datasets.speed.webcam import CAMERA, Webcam, shoot
 
@@ -28,13 +29,11 @@ SCREENS = 4
 POLLED = ("/api/status", "/api/referee", "/api/camera/picture?small")  # as the table's page does
 POLL_S = 0.4
 SETTLING_S, STILL_S = 8, 12  # after the game, before and while the still table's cost is measured
-PLAYS = ("set", "build", "steal", "move")
 
 
 @dataclass
 class Figures:
-    delays: list[float] = field(default_factory=list)
-    plays: int = 0
+    delays: Delays = field(default_factory=Delays)
     behind: list[float] = field(default_factory=list)
     dropped: int = 0
     starts: list[float] = field(default_factory=list)
@@ -45,13 +44,11 @@ class Figures:
     memory: int = 0
 
 
-def _follow(dashboard: Dashboard, shown: dict[tuple[object, ...], tuple[float, Json]]) -> None:
-    """Notes when each play first comes, under the player and kind that it then has."""
+def _follow(dashboard: Dashboard, shown: dict[tuple[object, ...], Shown]) -> None:
     with suppress(OSError, HTTPException), dashboard.open("/api/stream") as stream:
         for line in stream:
             for event in json.loads(line[6:])["events"] if line.startswith(b"data: {") else ():
-                key = event["id"], event["kind"], event["player"]
-                shown.setdefault(key, (time.monotonic(), event))
+                shown.setdefault(version(event), (time.monotonic(), event))
 
 
 def _poll(dashboard: Dashboard, done: threading.Event) -> None:
@@ -61,19 +58,8 @@ def _poll(dashboard: Dashboard, done: threading.Event) -> None:
                 dashboard.fetch(path)
 
 
-def _delays(action: Action, began: float, shown: list[tuple[float, Json]]) -> Iterator[float]:
-    for play in (event for event in action.events if event["kind"] in PLAYS):
-        left = action.hand_left(play["player"], play["t"])
-        for when, event in shown:
-            same = all(event.get(key) == play.get(key) for key in ("kind", "player", "design"))
-            if same and -EARLY_S <= event["t"] - play["t"] <= LATE_S:
-                shown.remove((when, event))
-                yield max(0.0, when - began - left)
-                break
-
-
 def _measure(dashboard: Dashboard, webcam: Webcam, action: Action, figures: Figures) -> None:
-    done, shown = threading.Event(), dict[tuple[object, ...], tuple[float, Json]]()
+    done, shown = threading.Event(), dict[tuple[object, ...], Shown]()
     for _ in range(SCREENS):
         threading.Thread(target=_follow, args=(dashboard, shown), daemon=True).start()
         threading.Thread(target=_poll, args=(dashboard, done), daemon=True).start()
@@ -99,8 +85,7 @@ def _measure(dashboard: Dashboard, webcam: Webcam, action: Action, figures: Figu
         time.sleep(0.05)
     figures.losses.append(time.monotonic() - lost + POLL_S)
     done.set()
-    figures.plays += sum(event["kind"] in PLAYS for event in action.events)
-    figures.delays += _delays(action, webcam.began, sorted(shown.values(), key=lambda e: e[0]))
+    figures.delays.add(action, [(when - webcam.began, e) for when, e in list(shown.values())])
 
 
 def _staged(game: str, seed: int, art: Art) -> tuple[Studio, Json]:
@@ -123,14 +108,10 @@ def play_live(games: Sequence[tuple[str, int]], art: Art, folder: Path) -> Itera
             with Dashboard(Path(home), "--source", webcam.url, *options) as dashboard:
                 figures.starts.append(dashboard.start_s)
                 _measure(dashboard, webcam, studio.action, figures)
-    usual, worst = np.percentile(figures.delays, [50, 95])
     yield f"The first page came within {max(figures.starts):.1f} s of the command."
+    yield from figures.delays.lines()
     yield (
-        f"From the hand leaving to the screen: {usual:.2f} s, and {worst:.2f} s at the 95th "
-        f"percentile, over the {len(figures.delays)} of {figures.plays} plays that were shown."
-    )
-    yield (
-        f"Behind the camera: {np.median(figures.behind):.2f} s as a rule, "
+        f"Behind the camera: {np.percentile(figures.behind, 95):.1f} s at the 95th percentile, "
         f"{max(figures.behind):.1f} s at most; {figures.dropped} looks dropped."
     )
     yield f"Cores: {max(figures.playing):.2f} in play, {max(figures.still):.2f} at a still table."

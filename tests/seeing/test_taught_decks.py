@@ -19,7 +19,7 @@ from datasets.faces import Face, cut_out
 from datasets.picture_cards import card_back, picture_card
 from datasets.still_life import StillLife
 from vision.boxes import Box, Cropper
-from vision.designs import Deck, likeness, shrunk_face
+from vision.designs import FINE, Deck, Print
 from vision.detector import Detection
 from vision.lessons import subject
 from vision.photos import save_photo
@@ -66,12 +66,11 @@ def home(tmp_path, monkeypatch):
 
 
 def test_a_lesson_is_cut_to_the_cards_own_edge(deck):
-    for name, face in deck.faces.items():
-        printed = shrunk_face(FACES["back" if name == "BACK" else name].sprite[..., :3], (64, 90))
-        learnt = shrunk_face(face, (64, 90))
-        assert max(likeness(printed, learnt), likeness(printed, learnt[::-1, ::-1].copy())) > 0.7, (
-            name
-        )
+    printed = Deck({name: face.sprite[..., :3] for name, face in FACES.items()})
+    for name in deck.faces:
+        design = Print(printed.shrunk("back" if name == "BACK" else name, FINE))
+        ways = (deck.shrunk(name, FINE)[::way, ::way].copy() for way in (1, -1))
+        assert max(design.likeness(Print(learnt)) for learnt in ways) > 0.7, name
 
 
 def test_a_deck_is_learnt_kept_and_used_and_a_stranger_is_unknown(home, lessons):

@@ -11,7 +11,7 @@ from companion.referee.ruckus.endings import GRACE_S, Ending
 from companion.referee.ruckus.piles import Move, Piles
 from companion.referee.ruckus.sizes import Costs
 from companion.referee.ruckus.stories import NUDGE, Kind, Story
-from companion.referee.scribe import Line
+from companion.referee.scribe import MOMENT_S, Line
 from companion.rules import plays
 from companion.rules.fouls import MISCOUNT, Foul
 from companion.rules.ruckus import design_title
@@ -217,10 +217,12 @@ class Account:
         confidence = CERTAIN if ending.heap else LIKELY
         late = tuple(move.key for move in self.ledger.moves if self._late(move) and move.played)
         key = ("out", ending.player, ending.heap, late)
-        yield Draft(Line(key, ending.t, ending.cutoff + 0.005, play, confidence, place, ending.t))
+        yield Draft(
+            Line(key, ending.t, ending.cutoff + MOMENT_S / 2, play, confidence, place, ending.t)
+        )
         if (rival := ending.rival) and rival.player is not None and rival.place:
             play, place = plays.Out(rival.player), self.table.fractions(rival.place)
-            order = ending.cutoff + 0.006
+            order = ending.cutoff + MOMENT_S
             yield Draft(Line((key, rival.heap), rival.t, order, play, DOUBTFUL, place, rival.t))
 
     def hands(self) -> Iterator[Draft]:
@@ -264,7 +266,7 @@ class Account:
             piles = listed(dict.fromkeys(design_title(story.design) for story in together))
             text = f"The camera lost track of {piles}, and now goes by what lies on the table."
             question = plays.Question(LOST_TRACK, text=f"{text} Is that right?")
-            yield Draft(Line((first.stay, LOST_TRACK), t, t + 0.01, question, DOUBTFUL))
+            yield Draft(Line((first.stay, LOST_TRACK), t, t + MOMENT_S, question, DOUBTFUL))
 
     def doubts(self) -> Iterator[Draft]:
         """A score is not sure while the cards do not add up."""

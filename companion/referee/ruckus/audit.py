@@ -8,6 +8,7 @@ from functools import lru_cache
 from companion.referee.ruckus import sizes
 from companion.referee.ruckus.piles import Move
 from companion.referee.ruckus.sizes import Costs
+from companion.referee.scribe import MOMENT_S
 from companion.rules.values import Span
 
 PLAUSIBLE = 5.0  # whatever costs no more than this above the best is not ruled out
@@ -135,7 +136,7 @@ def unseen_deals(
         return sum(since < t < until for t in (*seen, *needed))
 
     def longest_lull(since: float, until: float) -> float:
-        inside = [lull for lull in lulls if since < lull[1] < until] or [(0.0, until - 0.01)]
+        inside = [lull for lull in lulls if since < lull[1] < until] or [(0.0, until - MOMENT_S)]
         used = (*needed, *seen)
         return max(inside, key=lambda lull: (lull[0] / (1 + used.count(lull[1])), lull[1]))[1]
 

@@ -16,6 +16,7 @@ EDGE_ROW = 1.6  # cards are dealt no farther in than this
 LEFTOVER_ROWS = 2.4
 GONE_S, UNSEEN_S = 0.5, 5.0
 PUT_S = 0.25  # a hand that was on a place for this long put the card there
+BROUGHT_S = (0.1, 1.5)  # how long before a card shows, the hand that brought it was there
 WAVE_S = 2.0  # between the cards of one deal
 OPENING_DEAL_S = 3.5
 RESTOCK_S = 3.0  # after a deal, in which the dealer may put the stock down
@@ -118,7 +119,7 @@ class Backs:
         return UNSEEN_S if untouched and no_deal else GONE_S
 
     def _bringers(self, place: Point, t: float) -> dict[Edge, Visit]:
-        return self._arms.visits(place, t - 1.5, t - 0.1)
+        return self._arms.visits(place, t - BROUGHT_S[1], t - BROUGHT_S[0])
 
     def forget(self, since: float, until: float) -> None:
         """Drop the heaps that came and went between two times."""

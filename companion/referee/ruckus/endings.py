@@ -8,6 +8,7 @@ from companion.referee.ruckus.audit import MISCOUNT, PLAUSIBLE, Ledger, audit
 from companion.referee.ruckus.backs import Backs, Dealt, Heap, most_at_once
 from companion.referee.ruckus.piles import Move
 from companion.referee.ruckus.seats import Seats
+from companion.referee.ruckus.stories import GLIMPSE_S
 from vision.observation import Point
 
 GRACE_S = 0.4  # a card that lands so soon after OUT is seen cannot be told to have been late
@@ -16,6 +17,10 @@ LAST_PLAY_S = 1.5  # for the cards of a last play to be counted properly
 LAID_OUT_S = 1.2  # with no new card, after which a player has laid out all their leftovers
 ALL_LAID_OUT_S = 2.5
 RACE_S = 1.5  # within which a second last card is a second OUT, and no leftover
+SEEN_LATE_S = 0.5  # from a card's landing to its being seen, if no hand was
+ONE_ARMFUL = 1.5  # card lengths
+# What each sign says for a player having laid a back, in seconds of their hand being on it.
+HAND_THERE_S, LAST_CARD, NEAREST, LAID_OUT = 0.5, 0.4, 0.1, 0.3
 
 
 @dataclass
@@ -142,7 +147,7 @@ class Signs:
     def _by_card(self, heap: Heap, plain: bool) -> Ending:
         player = self._layer(heap)
         came = heap.bringers.get(self.seats.edges[player])
-        t = round(came.came + 0.2 if came else heap.first - 0.5, 2)
+        t = round(came.came + GLIMPSE_S if came else heap.first - SEEN_LATE_S, 2)
         return Ending(player, t, heap.first + GRACE_S, "discard", plain, heap.place, heap)
 
     def _raced(self, one: Heap, other: Heap) -> bool:
@@ -159,7 +164,10 @@ class Signs:
 
     def _laid_together(self, one: Heap, other: Heap) -> bool:
         """Backs that arrive in one place at one time are being swept up."""
-        return abs(one.first - other.first) < LAID_OUT_S and math.dist(one.place, other.place) < 1.5
+        return (
+            abs(one.first - other.first) < LAID_OUT_S
+            and math.dist(one.place, other.place) < ONE_ARMFUL
+        )
 
     def _layer(self, heap: Heap) -> int:
         """Who laid a back: by the arm, by who had one card left, and by who has none to show."""
@@ -170,9 +178,8 @@ class Signs:
             seconds = heap.bringers[edge].seconds if edge in heap.bringers else 0.0
             nearest = self.backs.player(heap, self.seats) == player
             laid_out = any(self.backs.player(each, self.seats) == player for each in later)
-            return (
-                min(seconds, 0.5) + 0.4 * self._may_hold(player, 1) + 0.1 * nearest - 0.3 * laid_out
-            )
+            signs = LAST_CARD * self._may_hold(player, 1) + NEAREST * nearest - LAID_OUT * laid_out
+            return min(seconds, HAND_THERE_S) + signs
 
         return max(self.seats.players, key=likelihood)
 

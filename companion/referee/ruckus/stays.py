@@ -12,7 +12,9 @@ from vision.observation import Edge, Observation, Point
 
 SAME_PLACE = 0.6
 UNMOVED = 0.09  # less than a step of the narrowest splay
+BARELY_MOVED = 1.5 * UNMOVED
 VACANT_S = 0.35  # in plain sight and bare for so long, a place has lost its pile
+LONGEST_STEP_S = VACANT_S / 1.5  # so that it takes two observations
 TOUCH_S = 0.3
 LATE_TAKER_S = 4.0  # a pile that dropped out of sight with no hand near may yet be taken
 ENOUGH_READINGS = 3
@@ -69,7 +71,7 @@ class Stay:
     def has_all(self, part: Sight) -> bool:
         """Whether a reading is of some of this pile's cards, as when the rest go unnoticed."""
         fewer = len(part.cards) < len(self._fullest.cards)
-        return fewer and all(self.has(card, 1.5 * UNMOVED) for card in part.cards)
+        return fewer and all(self.has(card, BARELY_MOVED) for card in part.cards)
 
     def has(self, card: Card, within: float = UNMOVED / 2) -> bool:
         """Whether this pile has been seen to have a card lying just so."""
@@ -199,7 +201,7 @@ class Stays:
         cards = stay.readings[-1].cards
         if any(obscured(seen, card.place, self._unit) for card in {cards[0], cards[-1]}):
             return False
-        stay.bare_s += min(VACANT_S / 1.5, seen.time - self._then)
+        stay.bare_s += min(LONGEST_STEP_S, seen.time - self._then)
         if stay.bare_s >= VACANT_S:
             stay.left = seen.time
         return stay.left is not None

@@ -9,7 +9,7 @@ from companion.referee.arms import Arms, Visit
 from companion.referee.ruckus import sizes
 from companion.referee.ruckus.seats import Seats
 from companion.referee.ruckus.sizes import Costs
-from companion.referee.ruckus.stays import UNMOVED, Stay
+from companion.referee.ruckus.stays import BARELY_MOVED, UNMOVED, Stay
 from companion.rules.values import Span
 from vision.labels import UNKNOWN
 from vision.observation import Edge
@@ -25,6 +25,7 @@ PLAY, FOUL = 2.0, 5.5
 UNSEEN_HAND, NO_HANDS, WRONG_EDGE = 4.5, 3.5, 1.0
 MOVED_OWN, STOLEN_IN_PLACE, STOLEN_ON, STOLEN_UNSEEN = 4.0, 5.0, 2.5, 5.0
 STILL_HIDDEN, VANISHED, KEPT_APART, NOT_UNDERSTOOD = 1.5, 11.0, 3.0, 18.0
+OTHER_DESIGN, TURNED_UP = 0.65, 0.1  # shares of that for a vanished pile: unlike this one, or found
 
 # And each number of cards laid.
 OPENING_SET = sizes.costs({1: FOUL, 2: 0, 3: 2, 4: 4.8, 5: 8, 6: 11})
@@ -171,9 +172,9 @@ class Teller:
                 handled = max(0, 1 - self._unseen(pile.stay.takers, story.owner) / NO_HANDS)
                 if self._designs and self._alike(pile):
                     elsewhere = self._distance(pile) > NUDGE and pile.shows & self.claimed
-                    cost += VANISHED * (max(0.1, handled / 2) if elsewhere else 1)
+                    cost += VANISHED * (max(TURNED_UP, handled / 2) if elsewhere else 1)
                 elif pile.shows.isdisjoint(self.claimed):
-                    cost += VANISHED * handled * 0.65
+                    cost += VANISHED * handled * OTHER_DESIGN
         for pile in (*self.missing, *self.lying):
             if (pile.owner, pile.design) == (story.owner, story.design) and not pile.stray:
                 cost += KEPT_APART * (pile not in story.sources)
@@ -279,7 +280,7 @@ class Teller:
         if self.squared:
             if moved < 2 * self.jitter:
                 return UNTOUCHED if moved < self.jitter else HANDLED
-            return BUILT if moved < 1.5 * UNMOVED else NUDGED
+            return BUILT if moved < BARELY_MOVED else NUDGED
         if moved < UNMOVED:
             return UNTOUCHED
         cards = self.stay.readings[0].cards

@@ -8,6 +8,7 @@ from companion.referee.rumble.laid import RESTED_S, LaidCards
 from companion.referee.rumble.record import DOUBTFUL, SURE, Record
 from companion.referee.rumble.senses import Senses
 from companion.referee.rumble.turns import Turns
+from companion.referee.scribe import MOMENT_S
 from companion.rules.cards import UNKNOWN, WILD
 from companion.rules.entries import Entry
 from companion.rules.plays import Pass
@@ -43,7 +44,7 @@ def enter_pass(handover: Handover, senses: Senses, record: Record, turns: Turns)
             yield from turns.add(missed)
     if found := _asked(handover, seats, record) or _unasked(handover, seats, record, turns):
         place = senses.view.table.fractions(handover.places[len(handover.places) // 2])
-        yield from record.write(handover, max(t, reader.last_play() + 0.02), *found, place)
+        yield from record.write(handover, max(t, reader.last_play() + 2 * MOMENT_S), *found, place)
 
 
 def enter_open_pass(laid: LaidCards, senses: Senses, record: Record) -> Iterator[Entry]:

@@ -11,6 +11,8 @@ from companion.referee.rumble.view import Sight
 from companion.rules.board import Board, Space
 
 IN_LINE = 0.35  # card lengths to one side, within which a card is the next in a row or column
+APART = 0.5  # card lengths: nearer cards are not neighbours, but one on another
+GUIDING = 0.1  # the weight of the first guess in each fit
 ON_LATTICE = 0.36  # cells
 GROWTH = (1, 1, 2, 3, 4, 6, 9, 20, 20)  # cells from the first card that each fit takes in
 SEEDS = 3
@@ -45,7 +47,7 @@ def _pitch(places: Floats, axes: Floats) -> Floats | None:
     pitch = []
     for side in (0, 1):
         along, aside = offsets[..., side], offsets[..., 1 - side]
-        nearest = np.where((aside < IN_LINE) & (along > 0.5), along, np.inf).min(1)
+        nearest = np.where((aside < IN_LINE) & (along > APART), along, np.inf).min(1)
         if not np.isfinite(nearest).any():
             return None
         pitch.append(np.median(nearest[np.isfinite(nearest)]))
@@ -64,7 +66,7 @@ def _grow(places: Floats, seed: int, steps: Floats) -> tuple[Floats, Floats]:
         matrix = fit(
             np.vstack([cells[kept], square]),
             np.vstack([places[kept], guide]),
-            [1.0] * kept.sum() + [0.1] * len(square),
+            [1.0] * kept.sum() + [GUIDING] * len(square),
             flat=kept.sum() < 2 * FEWEST_FOR_PERSPECTIVE,
         )
     return cells[kept], places[kept]

@@ -15,6 +15,9 @@ from vision.observation import Point
 Floats = NDArray[np.float64]
 
 IN_PLACE = 0.22  # card lengths from where it should be, within which a card has not moved
+ON_THE_GRID = 1.5 * IN_PLACE  # the same, when the grid is fitted afresh
+ZOOMS = (0.7, 1.4)  # by which a bump can change the board's size in the picture
+TIE_BREAK = 0.01
 DRIFT = 0.05  # the usual error beyond which the grid is fitted again
 FEWEST_TO_FOLLOW, FEWEST_FOR_PERSPECTIVE = 4, 10
 PAIRS_TRIED = 8
@@ -80,7 +83,7 @@ class Grid:
                 return None
             matrix = fit(cells[kept], places[kept], flat=len(kept) < FEWEST_FOR_PERSPECTIVE)
             errors = np.linalg.norm(project(matrix, cells[kept]) - places[kept], axis=1)
-            if errors.max() < 1.5 * IN_PLACE:
+            if errors.max() < ON_THE_GRID:
                 grid = cls(board, matrix)
                 grid.settle([cards[n] for n in kept.tolist()])
                 return grid
@@ -108,7 +111,7 @@ class Grid:
         """The four nearest spaces or STARTs, each with its distance in cells."""
         if place not in self._near:
             offsets = np.abs(self._homes - self.cell(place))
-            gaps = offsets.max(1) + 0.01 * offsets.min(1)
+            gaps = offsets.max(1) + TIE_BREAK * offsets.min(1)
             self._near[place] = [(float(gaps[n]), self._spaces[n]) for n in gaps.argsort()[:4]]
         return self._near[place]
 
@@ -136,7 +139,7 @@ class Grid:
         for a, b in combinations(range(0, len(cards), max(1, len(cards) // PAIRS_TRIED)), 2):
             if a != b and was[a] != was[b]:
                 turn = (now[a] - now[b]) / (was[a] - was[b])
-                slides += [(turn, now[a] - turn * was[a])] * bool(0.7 < abs(turn) < 1.4)
+                slides += [(turn, now[a] - turn * was[a])] * bool(ZOOMS[0] < abs(turn) < ZOOMS[1])
         turn, shift = min(
             slides, key=lambda by: np.minimum(np.abs(by[0] * was + by[1] - now), IN_PLACE).sum()
         )

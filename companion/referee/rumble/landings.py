@@ -172,7 +172,9 @@ class Reader:
         stops = [b for path in paths for a, b in pairwise(path) if math.dist(a, b) < LEAD]
 
         def gap(at: Space) -> float:
-            return min((math.dist(senses.grid.places[at], stop) for stop in stops), default=9.0)
+            return min(
+                (math.dist(senses.grid.places[at], stop) for stop in stops), default=math.inf
+            )
 
         best, *others = sorted(spaces, key=lambda at: (gap(at), at))
         pointed = gap(best) < UNDER_THE_HAND and all(gap(at) > gap(best) + LEAD for at in others)

@@ -14,6 +14,7 @@ from vision.observation import Point
 # How long the table must stand: a fair move, one that rests on less, and a marker that may only
 # be pausing while its owner counts or thinks.
 PROMPT_S, CHECKED_S, PATIENCE_S = 0.15, 1.5, 12.0
+FADED_S = 1.5 * CHECKED_S  # the same for a space that shows something, but no longer its card
 UPHEAVAL = 3  # so many cards gone at once is a head, a sweep or a gap in watching: not a turn
 
 
@@ -117,8 +118,8 @@ class Pending:
     def _taker(self, at: Space) -> Stay | None:
         """A card has gone with no marker in its place: whose marker is missing, and in reach?"""
         now, spot = self._record.round, self._senses.spaces.spots[at]
-        if not spot.readings or spot.lasted < CHECKED_S * (
-            1 if spot.shows is Shows.NOTHING else 1.5
+        if not spot.readings or spot.lasted < (
+            CHECKED_S if spot.shows is Shows.NOTHING else FADED_S
         ):
             return None
         arrivals = (stay for stay in self.arrivals() if stay.likeness >= PLAIN_MARKER)

@@ -10,6 +10,7 @@ from companion.referee.rumble.pending import CHECKED_S, PROMPT_S, Pending, stay_
 from companion.referee.rumble.record import DOUBTFUL, GUESS, SURE, Record
 from companion.referee.rumble.senses import Senses
 from companion.referee.rumble.spaces import Shows
+from companion.referee.scribe import MOMENT_S
 from companion.rules.entries import Entry
 from companion.rules.fouls import MISREAD
 from companion.rules.plays import MarkerSeen, Question, SpaceSeen, Turn
@@ -142,7 +143,7 @@ class Turns:
 
     def add(self, landing: Landing) -> Iterator[Entry]:
         senses = self._senses
-        landing.t = max(landing.t, self.reader.last_play() + 0.02)
+        landing.t = max(landing.t, self.reader.last_play() + 2 * MOMENT_S)
         self.pending.landings.append(landing)
         if landing.throw:
             landing.throw.used = True

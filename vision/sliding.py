@@ -1,0 +1,98 @@
+"""Slides designs about under a flattened pile, all places at once, to see where they might lie."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+
+import cv2
+import numpy as np
+
+from vision.boxes import BACKWARDS, Array, Box
+from vision.designs import squares
+
+STEP = 0.8  # of a card: the farthest that one lies from the rest
+# A deeper card explains more, and worse, than the next one; so several places are tried.
+PEAKS, TRIES, APART = 3, 4, 3
+
+Guess = tuple[str, Box]
+_Shape = tuple[int, int]
+
+
+class Slider:
+    """A design gains, at each free pixel, a reward less its squared difference from what is seen.
+
+    Multiplied out, that is five correlations, which Fourier transforms make quick.
+    """
+
+    def __init__(self, design: Callable[[str], Array], size: tuple[int, int]) -> None:
+        self._design, self._size = design, size
+        self._spectra: dict[tuple[str, _Shape], list[list[Array]]] = {}
+
+    def guesses(
+        self, facts: Array, worth: Array, own: Array, names: Sequence[str], turns: Sequence[int]
+    ) -> list[Guess]:
+        """The places round the mask `own` at which a design explains most.
+
+        `facts` has three colours and whether a pixel is free. `worth` is a black card's gain.
+        """
+        (x, y, across, down), (width, length) = cv2.boundingRect(own), self._size
+        size = round(across + 2 * STEP * width), round(down + 2 * STEP * length)
+        windows = (Box(x + across / 2, y + down / 2, *size, math.radians(turn)) for turn in turns)
+        peaks = [peak for window in windows for peak in self._peaks(facts, worth, window, names)]
+        distinct: list[Guess] = []
+        for gain, name, place in sorted(peaks, key=lambda peak: -peak[0]):
+            if gain <= 0 or len(distinct) == TRIES:
+                break
+            if not any(name == other and _twins(place, box) for other, box in distinct):
+                distinct.append((name, place))
+        return distinct
+
+    def _peaks(
+        self, facts: Array, worth: Array, window: Box, names: Sequence[str]
+    ) -> Iterator[tuple[float, str, Box]]:
+        size, (width, length) = (round(window.width), round(window.length)), self._size
+        shape = cv2.getOptimalDFTSize(size[1]), cv2.getOptimalDFTSize(size[0])
+        warp = window.sampling(size)
+        *colours, free = cv2.split(cv2.warpAffine(facts, warp, size, flags=BACKWARDS))
+        planes = [cv2.warpAffine(worth, warp, size, flags=BACKWARDS), *colours]
+        seen = [_spectrum(plane, shape) for plane in (*(each * free for each in planes), free)]
+        (across_x, down_x, left), (across_y, down_y, top) = warp.tolist()
+        for name in names:
+            for half_turns, design in enumerate(self._spectra_of(name, shape)):
+                pairs = zip(seen, design, strict=True)
+                total = reduce(cv2.add, (cv2.mulSpectrums(*pair, 0, conjB=True) for pair in pairs))
+                sums = cv2.idft(total, flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)
+                sums = sums[: size[1] - length + 1, : size[0] - width + 1].copy()
+                angle = window.angle + half_turns * math.pi
+                for _ in range(PEAKS):
+                    _, gain, _, at = cv2.minMaxLoc(sums)
+                    cv2.circle(sums, at, APART, (0,), -1)
+                    across, down = at[0] + (width - 1) / 2, at[1] + (length - 1) / 2
+                    x = left + across_x * across + down_x * down + 0.5
+                    y = top + across_y * across + down_y * down + 0.5
+                    yield gain, name, Box(x, y, width, length, angle)
+
+    def _spectra_of(self, name: str, shape: _Shape) -> list[list[Array]]:
+        """Upright, and upside down."""
+        if (name, shape) not in self._spectra:
+            design = self._design(name)
+            inner = np.zeros(design.shape[:2], np.float32)
+            inner[1:-1, 1:-1] = 1  # its rim blends with whatever lies under it
+            whole = _spectrum(inner, shape)
+            planes = [plane * inner for plane in (*cv2.split(2 * design), -squares(design))]
+            self._spectra[name, shape] = [
+                [whole, *(_spectrum(plane[::way, ::way], shape) for plane in planes)]
+                for way in (1, -1)
+            ]
+        return self._spectra[name, shape]
+
+
+def _twins(one: Box, other: Box) -> bool:
+    near = math.hypot(one.x - other.x, one.y - other.y) < APART
+    return near and math.cos(one.angle - other.angle) > 0
+
+
+def _spectrum(plane: Array, shape: _Shape) -> Array:
+    padded = np.zeros(shape, np.float32)
+    padded[: plane.shape[0], : plane.shape[1]] = plane
+    return cv2.dft(padded, nonzeroRows=len(plane))
