@@ -4,7 +4,9 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -64,9 +66,16 @@ class Camera:
         """Call it on the main thread, where macOS can ask for permission."""
         with self._choosing:
             if self.feed:
+                self._get_ready()
                 self.feed.start()
         for thread in self._threads:
             thread.start()
+
+    def _get_ready(self) -> None:
+        """Loading takes a second, in which looks would pile up if the camera were running."""
+        import_module("scipy.optimize")
+        with suppress(Refusal):  # the thread that needs the eye will say what is wrong
+            self.eye()
 
     def close(self) -> None:
         self._stop.set()

@@ -206,7 +206,7 @@ def _bearing_on(region: Array, looks: list[Look], glance: Glance) -> list[Look]:
         for each in look.found
         if each.kind in ("card", "back") and glance.share(region, [each.box.corners]) > ALTERED
     ]
-    mask = cv2.dilate(region, np.ones((3, 3), np.uint8))
+    mask: Array = cv2.dilate(region, np.ones((3, 3), np.uint8))
     mask |= drawn(region.shape, glance.small(cards, MARGIN))
     return [
         Look(look.scale, [f for f in look.found if glance.share(mask, [f.box.corners]) > BEARING])

@@ -88,15 +88,20 @@ def credit(reader: Reader, cropper: Cropper, box: Box) -> float:
 
 
 def read_outlines(reader: Reader, cropper: Cropper, survey: Survey, length: float) -> list[Outline]:
-    outlines = []
-    for group in grouped(survey.all("card", "back")):
+    def both_ways(box: Box) -> list[Array]:
+        if box.length > WHOLE_ASPECT * box.width or box.length < WHOLE_LENGTH * length:
+            return []
+        return [crop := cropper.crop(box, FACE_READER), crop[::-1, ::-1]]
+
+    outlines, groups = [], grouped(survey.all("card", "back"))
+    readings = reader.read_each([both_ways(best.box) for best, *_ in groups])
+    for group, read in zip(groups, readings, strict=True):
         box, back = group[0].box, group[0].kind == "back"
         score = (group[0].score + min(1, sum(f.score for f in group) / survey.chances("card"))) / 2
-        if box.length > WHOLE_ASPECT * box.width or box.length < WHOLE_LENGTH * length:
+        if not read:
             outlines.append(Outline(box, score, back, None, None))
             continue
-        crop = cropper.crop(box, FACE_READER)
-        one, other = reader.read([crop, crop[::-1, ::-1]])
+        one, other = read
         kind, rank, suit = ((one[head] + other[head]) / 2 for head in FACE_READER.heads)
         kinds = dict(zip(FACE_READER.heads["kind"], kind.tolist(), strict=True))
         names = face_chances(rank * kinds["standard"], suit, kinds["joker"])

@@ -106,7 +106,7 @@ def _votes(ours: Array, theirs: Array) -> list[tuple[int, int]]:
     # Half the squared distance, by a product, which is five times as quick as OpenCV's matcher.
     gaps = np.einsum("ij,ij->i", theirs, theirs) / 2 - ours @ theirs.T
     most = (NEAR_FEATURE**2 - np.einsum("ij,ij->i", ours, ours)) / 2
-    rows, votes = np.arange(len(ours)), []
+    rows, votes = np.arange(len(ours)), list[tuple[int, int, int]]()
     for rank in range(VOTES):
         nearest = gaps.argmin(1)
         near = gaps[rows, nearest] < most

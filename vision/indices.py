@@ -66,11 +66,11 @@ def _both_ways(cropper: Cropper, boxes: list[Box]) -> list[Array]:
 
 def read_indices(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[Index]:
     """Each index once, from all the looks that found it."""
-    indices = []
-    for group in grouped(found, SAME_INDEX):
-        boxes = [detection.box for detection in group]
-        ways = [way for box in boxes for way in (box, box.turned(math.pi))]
-        readings = list(zip(ways, reader.read(_both_ways(cropper, boxes)), strict=True))
+    indices, groups = [], grouped(found, SAME_INDEX)
+    crops = [_both_ways(cropper, [detection.box for detection in group]) for group in groups]
+    for group, read in zip(groups, reader.read_each(crops), strict=True):
+        ways = [way for each in group for way in (each.box, each.box.turned(math.pi))]
+        readings = list(zip(ways, read, strict=True))
         best, answers = max(readings, key=lambda reading: _clearness(reading[1]))
         if _upright(answers) < PLAIN:
             continue

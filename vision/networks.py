@@ -1,6 +1,7 @@
 """Finds the shipped weights, and runs ONNX networks."""
 
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ _PACKAGE = Path(__file__).parent
 WEIGHTS = (
     _PACKAGE / "weights" if (_PACKAGE / "weights").is_dir() else _PACKAGE.parent / "models/weights"
 )
+
+BATCH = 32  # crops: enough for two cores, and little memory
 
 Answers = dict[str, Array]
 
@@ -55,9 +58,15 @@ class Reader:
         """For each crop, each head's probabilities."""
         if not crops:
             return []
-        scores = self._network(np.stack(crops))
+        batches = (crops[start : start + BATCH] for start in range(0, len(crops), BATCH))
+        scores = np.vstack([self._network(np.stack(batch)) for batch in batches])
         ends = accumulate(map(len, self.spec.heads.values()), initial=0)
         parts = (scores[:, start:end] for start, end in pairwise(ends))
         odds = (np.exp(part - part.max(1, keepdims=True)) for part in parts)
         heads = [each / each.sum(1, keepdims=True) for each in odds]
         return [dict(zip(self.spec.heads, row, strict=True)) for row in zip(*heads, strict=True)]
+
+    def read_each(self, sets: Sequence[list[Array]]) -> list[list[Answers]]:
+        """The same for several sets of crops, which is quicker than one set at a time."""
+        answers = iter(self.read([crop for crops in sets for crop in crops]))
+        return [list(islice(answers, len(crops))) for crops in sets]

@@ -17,10 +17,12 @@ from vision.labels import BACK, UNKNOWN
 from vision.observation import Outline, Thing
 from vision.watch import DISTURBED, MARGIN, SAMPLES, TOUCHED, Glance
 
-SECOND_LOOK_S = 0.55  # after which a new pile is read again
+# After which a new pile is read again, which a doubtful play waits for; and any other.
+SECOND_LOOK_S, LATER_LOOK_S = 0.15, 0.55
 AGAIN_AT_ONCE = 2  # second looks that one glance takes, so that none holds the next play up
 # After a reading that came to nothing, or to no name. Each wait is twice the last, up to a limit.
 RETRY_S, STRANGER_LOOK_S, LONGEST_WAIT_S = 0.3, 1.0, 4.0
+SOUGHT_S = 1.0  # a card that was in sight is looked for so long, since one glance can miss it
 NEXT_CARD = 0.4  # card lengths from a pile, within which an arm could hide more of it
 SAME_PLACE = 0.7  # overlap
 BLANK = (255, 0, 255)  # where the bare table has not been seen: no card is near to this colour
@@ -69,6 +71,7 @@ class PileMemory:
         self._known: list[_Known] = []
         self._bare: Cropper | None = None
         self._tried: list[_Tried] = []
+        self._sought: list[tuple[Box, float]] = []  # and until when
 
     def card_lengths(self, picture: Array) -> list[float]:
         cropper = Cropper(picture)
@@ -83,19 +86,23 @@ class PileMemory:
         self._known = []
 
     def pending(self, time: float) -> list[Array]:
-        return _extents(self._due(time))
+        sought = (box.corners for box, until in self._sought if time < until)
+        return [*_extents(self._due(time)), *sought]
 
     def _due(self, time: float) -> list[_Known]:
         due = (k for k in self._known if k.read_again is not None and k.read_again <= time)
-        return sorted(due, key=lambda k: (not k.named, k.read_again))[:AGAIN_AT_ONCE]
+        return sorted(due, key=lambda k: (k.wait != SECOND_LOOK_S, not k.named, k.read_again))[
+            :AGAIN_AT_ONCE
+        ]
 
     def look_again(self, regions: Iterable[Outline], time: float) -> None:
         for region in (np.array(region, np.float32) for region in regions):
             for known in self._known:
                 if cv2.pointPolygonTest(region, (known.top.x, known.top.y), False) >= 0:
-                    known.read_again = known.read_again or time + SECOND_LOOK_S
+                    known.read_again = known.read_again or time + LATER_LOOK_S
 
     def update(self, glance: Glance) -> list[Thing]:
+        lately = [known.top for known in self._known]
         undisturbed = [
             k
             for k in self._known
@@ -126,9 +133,19 @@ class PileMemory:
                     held.append(taught.lone(BACK, each))
                 else:
                     self._known.append(_Known(taught.lone(BACK, each)))
+        self._seek([*lately, *(Box.fit(back.extent) for (back,) in held)], glance)
         self._note_bare_table(glance)
         things = taught.as_things(known.pile for known in self._known)
         return things + [replace(back, under_arm=True) for back in taught.as_things(held)]
+
+    def _seek(self, cards: list[Box], glance: Glance) -> None:
+        """The time for each runs from when its place is in sight again."""
+        later = glance.time + SOUGHT_S
+        sought = [(box, later) for box in cards]
+        for box, until in self._sought:
+            if glance.time < until and all(box.overlap(card) < SAME_PLACE for card in cards):
+                sought.append((box, until if glance.clear([box.corners]) else later))
+        self._sought = [each for each in sought if _unexplained(each[0], self._known)]
 
     def _note_bare_table(self, glance: Glance) -> None:
         """Between rounds, and with whatever might be a card or an arm painted out."""
@@ -178,9 +195,11 @@ class PileMemory:
             earlier = [old for old in before if known.top.overlap(old.top) > SAME_PLACE]
             if not known.named:
                 known.wait = _longer([old.wait for old in earlier], STRANGER_LOOK_S)
-                known.read_again = glance.time + known.wait
-            elif not earlier or glance.share(glance.unsettled, cards, NEXT_CARD) > 0:
-                known.read_again = glance.time + SECOND_LOOK_S
+            elif not earlier:
+                known.wait = LATER_LOOK_S if BACK in pile[0].names else SECOND_LOOK_S
+            elif glance.share(glance.unsettled, cards, NEXT_CARD) > 0:
+                known.wait = LATER_LOOK_S
+            known.read_again = glance.time + known.wait if known.wait else None
             yield known
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
+from itertools import product
 
 import cv2
 import numpy as np
@@ -26,7 +27,7 @@ class Slider:
 
     def __init__(self, design: Callable[[str], Array], size: tuple[int, int]) -> None:
         self._design, self._size = design, size
-        self._spectra: dict[tuple[str, _Shape], list[list[Array]]] = {}
+        self._spectra: dict[tuple[str, _Shape], list[Array]] = {}
 
     def guesses(
         self, facts: Array, worth: Array, own: Array, names: Sequence[str], turns: Sequence[int]
@@ -56,34 +57,26 @@ class Slider:
         *colours, free = cv2.split(cv2.warpAffine(facts, warp, size, flags=BACKWARDS))
         planes = [cv2.warpAffine(worth, warp, size, flags=BACKWARDS), *colours]
         seen = [_spectrum(plane, shape) for plane in (*(each * free for each in planes), free)]
-        (across_x, down_x, left), (across_y, down_y, top) = warp.tolist()
-        for name in names:
-            for half_turns, design in enumerate(self._spectra_of(name, shape)):
-                pairs = zip(seen, design, strict=True)
-                total = reduce(cv2.add, (cv2.mulSpectrums(*pair, 0, conjB=True) for pair in pairs))
-                sums = cv2.idft(total, flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)
-                sums = sums[: size[1] - length + 1, : size[0] - width + 1].copy()
-                angle = window.angle + half_turns * math.pi
-                for _ in range(PEAKS):
-                    _, gain, _, at = cv2.minMaxLoc(sums)
-                    cv2.circle(sums, at, APART, (0,), -1)
-                    across, down = at[0] + (width - 1) / 2, at[1] + (length - 1) / 2
-                    x = left + across_x * across + down_x * down + 0.5
-                    y = top + across_y * across + down_y * down + 0.5
-                    yield gain, name, Box(x, y, width, length, angle)
+        rows, columns = size[1] - length + 1, size[0] - width + 1
+        for name, upright in product(names, (True, False)):
+            pairs = zip(seen, self._spectra_of(name, shape), strict=True)
+            total = reduce(cv2.add, (cv2.mulSpectrums(*pair, 0, conjB=upright) for pair in pairs))
+            sums = cv2.idft(total, flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)
+            # Without the conjugate it is a convolution: the design upside down, by its far corner.
+            sums = (sums if upright else sums[length - 1 :, width - 1 :])[:rows, :columns].copy()
+            for _ in range(PEAKS):
+                _, gain, _, at = cv2.minMaxLoc(sums)
+                cv2.circle(sums, at, APART, (0,), -1)
+                x, y = warp @ (at[0] + (width - 1) / 2, at[1] + (length - 1) / 2, 1) + 0.5
+                yield gain, name, Box(x, y, width, length, window.angle + math.pi * (not upright))
 
-    def _spectra_of(self, name: str, shape: _Shape) -> list[list[Array]]:
-        """Upright, and upside down."""
+    def _spectra_of(self, name: str, shape: _Shape) -> list[Array]:
         if (name, shape) not in self._spectra:
             design = self._design(name)
             inner = np.zeros(design.shape[:2], np.float32)
             inner[1:-1, 1:-1] = 1  # its rim blends with whatever lies under it
-            whole = _spectrum(inner, shape)
-            planes = [plane * inner for plane in (*cv2.split(2 * design), -squares(design))]
-            self._spectra[name, shape] = [
-                [whole, *(_spectrum(plane[::way, ::way], shape) for plane in planes)]
-                for way in (1, -1)
-            ]
+            planes = (inner, *cv2.split(2 * design), -squares(design))
+            self._spectra[name, shape] = [_spectrum(plane * inner, shape) for plane in planes]
         return self._spectra[name, shape]
 
 

@@ -27,7 +27,7 @@ from vision.video import STEP_S, Frame
 
 SURVEY_S = 1.0  # between searches for the first card
 SAMPLES = 6  # cards that are tried, to find the scale
-WHOLE_LOOK_S = 4.0  # between looks at all of a busy table, for anything that was missed
+WHOLE_LOOK_S = 4.0  # between looks at all of a table that has changed, for anything that was missed
 AROUND = 0.75  # card lengths round a change that are looked at too
 LOST_S = 10.0  # with no card for this long, the camera may have been raised or lowered
 REST_S = 0.7  # an arm that has been still this long hides only what lies under it
@@ -120,6 +120,7 @@ class Watch:
         self._moved_at: Array = np.zeros((1, 1), np.float32)
         self._unsettled: Array = np.zeros((1, 1), np.uint8)
         self._whole_look_at = 0.0
+        self._unsearched = False  # something has changed since the last whole look
 
     def due(self, time: float) -> bool:
         return self._last is None or time - self._last.time >= STEP_S
@@ -149,7 +150,8 @@ class Watch:
             changed = motion.changed(self._table, small)
             scale = small.shape[1] / width
             pending = drawn(small.shape, [s * scale for s in self._memory.pending(frame.time)])
-            if (active := changed | moving | pending | self._unsettled).any():
+            overdue = self._unsearched and frame.time >= self._whole_look_at
+            if (active := changed | moving | pending | self._unsettled).any() or overdue:
                 self._last = self._look(frame, small, changed, moving, active)
         if self._last.things:
             self._survey_at = frame.time + LOST_S
@@ -174,6 +176,7 @@ class Watch:
         length, cropper = statistics.median(self._lengths), Cropper(frame.picture)
         if everywhere := frame.time >= self._whole_look_at:
             active, self._whole_look_at = np.ones_like(active), frame.time + WHOLE_LOOK_S
+        self._unsearched = bool(changed.any()) or (self._unsearched and not everywhere)
         found, reaches = self._glance(frame, active, length)
         # Where an arm that was taken for the table has left, nothing new has come.
         foreign = changed & motion.changed(self._older, small)

@@ -32,6 +32,12 @@ def test_deals_sets_builds_and_steals_are_followed():
     assert (table.accused, table.questions) == (set(), [])
 
 
+def test_a_first_set_after_an_unseen_deal_shows_at_its_second_reading():
+    table = Table()
+    table.put(ANN, [PIG, PIG], table.room(ANN), table.step, then=0.4)
+    assert table.kinds == ["deal", "set"]
+
+
 def test_two_piles_of_one_design_stay_two_until_a_steal_merges_them():
     table = dealt()
     anns, bos = table.set(ANN, PIG, PIG), table.set(BO, PIG, PIG)

@@ -1,6 +1,7 @@
 """Teaching a picture deck, and reading its piles."""
 
 import json
+import math
 from collections import Counter
 from random import Random
 
@@ -109,6 +110,14 @@ def test_a_squared_pile_shows_one_card_and_a_mixed_one_shows_both_designs(eye, d
         ("owl", True),
         ("elk", False),
     ]
+
+
+@pytest.mark.parametrize("turn", [0, 0.17, math.pi - 0.17])
+def test_a_wrong_card_under_a_pile_is_named_askew_and_either_way_up(eye, deck, turn):
+    table = StillLife((720, 540))
+    table.stage.card(FACES["owl"], Box(-0.4, 0, 1, 1.4, turn))
+    table.stage.card(FACES["elk"], Box(0, 0, 1, 1.4, 0))
+    assert [card.name for card in eye.observe(table.photo(), deck=deck).things] == ["elk", "owl"]
 
 
 def test_designs_that_look_too_alike_get_a_warning(deck):

@@ -5,14 +5,18 @@ from random import Random
 
 import cv2
 import numpy as np
+import pytest
 
+from companion.rules.cards import DECK
 from datasets import arms, pieces
 from datasets.art import Art
 from datasets.picture_cards import picture_card
 from datasets.stage import placed
 from datasets.still_life import StillLife
-from vision.board_memory import BoardMemory
-from vision.boxes import Box
+from vision import motion
+from vision.backlog import MOST_LOOKS, Backlog
+from vision.board_memory import AGAIN_AT_ONCE, BoardMemory
+from vision.boxes import UNIT, Box
 from vision.designs import Deck
 from vision.pile_memory import PileMemory
 from vision.video import Frame
@@ -53,9 +57,7 @@ def piles(foxes):
 
 
 def test_a_pile_under_an_arm_is_hidden_not_gone_and_is_read_again_after(eye):
-    film = Film(
-        Watch(eye, PileMemory(eye, Deck({"fox": FOX.sprite[..., :3], "owl": OWL.sprite[..., :3]})))
-    )
+    film, _ = pile_film(eye)
     assert film.show(piles(2).photo(), 2) == ["fox"] * 2 + ["owl"] * 2
     assert film.show(reach_in(piles(2), 2, 1), 6) == ["owl"] * 2
     assert film.hides(640 + 2 * 107, 360 + 107)
@@ -93,3 +95,84 @@ def test_a_still_table_costs_no_looks_even_as_the_light_changes(eye, monkeypatch
     before = film.show(picture, 8)
     monkeypatch.setattr(eye.detector, "detect", None)
     assert film.show(cv2.convertScaleAbs(picture, alpha=0.8), 5) == before
+
+
+def pile_film(eye):
+    deck = Deck({"fox": FOX.sprite[..., :3], "owl": OWL.sprite[..., :3]})
+    return Film(Watch(eye, PileMemory(eye, deck))), deck
+
+
+def counting(monkeypatch, owner, name):
+    calls, real = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *given: calls.append(given) or real(*given))
+    return calls
+
+
+@pytest.mark.parametrize(("blind", "frames"), [(4, 2), (14, 25)])
+def test_a_pile_that_glances_miss_is_found_though_the_table_then_stays_still(
+    eye, monkeypatch, blind, frames
+):
+    film, _ = pile_film(eye)
+    film.show(piles(2).photo(), 2)
+    film.show(reach_in(piles(2), 2, 1), 2)
+    with monkeypatch.context() as patch:
+        patch.setattr(eye.detector, "detect", lambda _: [])
+        assert film.show(piles(3).photo(), blind) == ["owl"] * 2
+    assert film.show(piles(3).photo(), frames) == ["fox"] * 3 + ["owl"] * 2
+
+
+def test_a_card_that_cannot_be_named_is_tried_ever_less_often(eye, monkeypatch):
+    film, deck = pile_film(eye)
+    table = piles(2)
+    table.card("QS", -3, 1.5)
+    picture = table.photo()
+    assert film.show(picture, 40) == ["?"] + ["fox"] * 2 + ["owl"] * 2
+    matches = counting(monkeypatch, deck, "match")
+    film.show(picture, 50)
+    assert 0 < len(matches) <= 3
+
+
+def test_an_arm_that_brings_the_first_cards_leaves_no_ghost(eye):
+    film, _ = pile_film(eye)
+    film.show(StillLife((1280, 720), 150).photo(), 5)
+    assert film.show(reach_in(piles(0), 2, 1), 2) == ["owl"] * 2
+    assert film.hides(1200, 360 + 107)
+    film.show(piles(0).photo(), 2)
+    assert not film.seen.hidden
+
+
+def test_second_looks_are_all_taken_but_a_few_at_a_time(eye, monkeypatch):
+    table = StillLife((1280, 720), 110)
+    for n, card in enumerate(DECK[:8]):
+        table.card(card, n % 4 * 3.6 - 5.4, n // 4 * 4 - 2)
+    film, picture = Film(Watch(eye, BoardMemory(eye))), table.photo()
+    film.show(picture, 10)
+    middles = [np.array(card.center) for card in film.seen.things]
+    film.watch.look_again(tuple(map(tuple, middle + 20 * UNIT)) for middle in middles)
+    readings, counts = counting(monkeypatch, eye, "things"), []
+    for _ in range(8):
+        assert film.show(picture) == sorted(DECK[:8])
+        counts.append(len(readings) - sum(counts))
+    assert (sum(counts), max(counts)) == (8, AGAIN_AT_ONCE)
+
+
+def test_a_change_is_found_up_to_the_pictures_edge_and_a_tremble_is_none():
+    small = Frame(piles(2).photo(), 0).small
+    assert not motion.changed(small, np.roll(small, 1, axis=1))[:, 2:].any()
+    for part in (np.s_[:9, :9], np.s_[100:120, 200:230], np.s_[-9:, -9:]):
+        after, expected = small.copy(), np.zeros(small.shape[:2], bool)
+        after[part], expected[part] = (255, 0, 255), True
+        mask = motion.changed(small, after) > 0
+        assert (mask & expected).sum() > 0.75 * expected.sum()
+        assert mask.sum() < 1.5 * expected.sum()
+
+
+def test_a_busy_watcher_loses_only_the_oldest_looks_and_is_spared_dull_ones():
+    looks, picture = Backlog(), np.zeros((4, 4, 3), np.uint8)
+    for n in range(12):
+        looks.offer(Frame(picture, n / 4), dull=True)
+    assert looks.waited(3) == 3
+    assert [frame.time for frame in iter(lambda: looks.take(0), None)] == [0, 0.25, 1.25, 2.25]
+    for n in range(MOST_LOOKS + 2):
+        looks.offer(Frame(picture, n), dull=False)
+    assert (looks.dropped, looks.take(0).time) == (2, 2)

@@ -168,12 +168,12 @@ class RuckusReferee:
     def _first_set(self, since: float = -math.inf) -> Stay | None:
         """The first pile to be laid on the table after a time."""
         since = max(since, self._first + START_S)
-        laid = (
-            stay
-            for stay in self._stays.all
-            if stay.first > since and stay.last - stay.first >= FIRST_WORD_S and stay.designs
-        )
-        return next((stay for stay in laid if len(stay.designs) < JUMBLE), None)
+        for stay in self._stays.all:
+            plain = stay.named and len(stay.designs) == 1 and stay.count > 1
+            lain = plain or stay.last - stay.first >= FIRST_WORD_S
+            if stay.first > since and lain and 0 < len(stay.designs) < JUMBLE:
+                return stay
+        return None
 
     def _cleared_at(self, game: Game) -> float | None:
         """When the last round's cards began to be taken away; None while they are in play."""
