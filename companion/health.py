@@ -58,7 +58,8 @@ class Health:
             return UNSURE, tip.text
         if following and following.referee.prompt == BOARD_HIDDEN:
             return UNSURE, BOARD_HIDDEN
-        return WATCHING, hindrance or "The camera is keeping the score."
+        usual = "The film has ended." if feed.ended else "The camera is keeping the score."
+        return WATCHING, hindrance or usual
 
     def report(self) -> Json:
         light, why = self._light()

@@ -41,8 +41,8 @@ class Server:
     `under` is a command to run it with, and `after` is Python that its process runs first.
     """
 
-    def __init__(self, home, *options, under=(), after=""):
-        self.home, self.options = home, options
+    def __init__(self, home, *options, under=(), after="", command="serve"):
+        self.home, self.options, self.command = home, options, command
         self.launch = [
             *under,
             sys.executable,
@@ -56,9 +56,11 @@ class Server:
 
     def start(self):
         """Also after `kill`, on the same port and the same data."""
-        command = [*self.launch, "serve", "--host", "127.0.0.1"]
+        command = [*self.launch, self.command, "--host", "127.0.0.1"]
         options = [option for option in self.options if option != REMEMBERED]
-        source = [] if REMEMBERED in self.options else ["--source", "none"]
+        source = (
+            [] if REMEMBERED in self.options or self.command == "demo" else ["--source", "none"]
+        )
         self.process = subprocess.Popen(
             [*command, *source, "--port", str(self.port), *options],
             cwd=ROOT,

@@ -79,6 +79,11 @@ class Feed:
         return LIGHTS_OFF if self._dark else None
 
     @property
+    def ended(self) -> bool:
+        """A video has played to its end."""
+        return self.finished and self._film is not None
+
+    @property
     def behind(self) -> float:
         return max(0.0, self.looks.waited(newest.time)) if (newest := self.newest) else 0.0
 

@@ -10,10 +10,11 @@ import click
 from companion.cli.game_options import GameOptions
 from companion.cli.serve import address_options, run_dashboard
 from companion.rules.setup import GAMES
-from companion.sight import open_eye
+from companion.store.decks import Decks
 
 DEMOS = Path(__file__).parent.parent / "demos"
-DECK = "Demo"
+DECK = "Demo"  # is taught already, so that the film starts at once
+WORD = "A rendered game is playing now, for about a minute. Nothing of it is kept."
 
 
 def _options(film: dict[str, Any]) -> GameOptions:
@@ -37,11 +38,9 @@ def _options(film: dict[str, Any]) -> GameOptions:
 @address_options
 def demo(game: str, host: str, port: int | None) -> None:
     """Watch a rendered game being refereed. It is kept out of your history."""
-    eye, folder = open_eye(), DEMOS / game
-    from companion import teaching
-
+    folder = DEMOS / game
     options = _options(json.loads((folder / "truth.json").read_text("utf-8")))
     with tempfile.TemporaryDirectory(prefix="railbird-demo-", ignore_cleanup_errors=True) as home:
         if options.deck:
-            teaching.learn(Path(home), DECK, teaching.faces_in_folder(eye, folder / "deck"))
-        run_dashboard(Path(home), str(folder / "film.mp4"), host, port, options)
+            Decks(Path(home)).save(DECK, Decks(folder).named(DECK).pictures)
+        run_dashboard(Path(home), str(folder / "film.mp4"), host, port, options, closing_word=WORD)

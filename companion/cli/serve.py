@@ -32,6 +32,7 @@ from companion.web.server import (
 )
 
 M_ARENA_MAX = -8  # from malloc.h
+SAVED = "Every play is saved as it happens."
 
 
 def address_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -73,6 +74,7 @@ def run_dashboard(
     options: GameOptions,
     runner: str = RUNNERS[0],
     model: Path | None = None,
+    closing_word: str = SAVED,
 ) -> None:
     _share_memory()
     wanted = None if options == GameOptions() else options.table(folder)
@@ -100,6 +102,7 @@ def run_dashboard(
         serving.start()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         _announce(host, int(server.bind_addr[1]), hosts, key)
+        click.echo(f"{closing_word} Press Ctrl+C to stop.")
         camera.start()
         for sentence in filter(None, (keeper.notice, camera.trouble)):
             click.echo(sentence)
@@ -126,4 +129,3 @@ def _announce(host: str, port: int, hosts: list[str], key: str) -> None:
         segno.make(url).terminal(compact=blocks, border=2)
     else:
         click.echo("Only this machine can reach it.")
-    click.echo("Press Ctrl+C to stop. Every play is saved as it happens.")

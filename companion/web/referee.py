@@ -69,6 +69,7 @@ def referee_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
             "trouble": camera.trouble,
             "camera": camera.picture() is not None,
             "live": camera.picture() is not None and not concealed(keeper),
+            "ended": bool((feed := camera.feed) and feed.ended),
             "hindrance": refereeing.hindrance,
             "prompt": referee and referee.prompt,
             "size": seen and seen.size,

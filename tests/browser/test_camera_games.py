@@ -94,6 +94,17 @@ def test_a_knocking_film_is_refereed_live_through_to_the_match_up(start_server, 
         [f"+{score}" for score in film["scores"]], timeout=FILM_PATIENCE_MS
     )
     expect(page.locator(".result .meld").first).to_be_visible()
+    expect(page.get_by_role("region", name="The camera")).to_contain_text("The film has ended.")
+
+
+def test_the_demo_starts_with_its_deck_and_leaves_the_data_folder_alone(start_server, open_page):
+    server = start_server("ruckus", command="demo")
+    assert len(server.state()["setup"]["designs"]) == 12
+    page = open_page(server.url)
+    expect(page.get_by_role("region", name="The camera")).to_contain_text("keeping the score")
+    expect(page.get_by_role("button", name="Deal one more each")).to_be_visible()
+    expect(page.get_by_text("Tap a pile")).to_be_hidden()
+    assert not server.home.exists()
 
 
 def test_a_boards_corners_are_dragged_into_place(start_server, open_page, tmp_path):

@@ -127,10 +127,10 @@ function game(state) {
     el(
       ".play-area",
       flagCards(state),
+      !over && refereePanel,
       el(
         ".stage.stack",
         over && victory(state),
-        !over && refereePanel,
         (state.setup.game === "ruckus" ? ruckusStage : rumbleStage)(state),
         round?.over && scoreChart(state),
       ),

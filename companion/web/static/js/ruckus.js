@@ -148,8 +148,13 @@ export function ruckusStage(state) {
         el("h2", `${dealer} deals first`),
         el(
           "p",
-          `Seven cards each for ${listed(state.players.map((player) => player.name))}. Play the round and enter its totals, or follow it here play by play.`,
+          `Seven cards each for ${listed(state.players.map((player) => player.name))}.`,
+          el(
+            "span.by-tap",
+            " Play the round and enter its totals, or follow it here play by play.",
+          ),
         ),
+        el("p.by-camera", "There is nothing to tap: the camera follows the round from the deal."),
         el(".row", totals("primary.big"), deal("Deal and follow the plays", "ghost.big")),
       )
     );
@@ -160,7 +165,12 @@ export function ruckusStage(state) {
         ? button("End the round: nobody is out", tap({ kind: "stop" }), "primary")
         : deal("Deal one more each", "primary");
     return [
-      el(".row.actions", next, totals(), el("span.soft", "Tap a pile to steal it or add to it.")),
+      el(
+        ".row.actions",
+        next,
+        totals(),
+        el("span.soft.by-tap", "Tap a pile to steal it or add to it."),
+      ),
       seats(state, true),
     ];
   }

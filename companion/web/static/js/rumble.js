@@ -66,7 +66,7 @@ function turnTaker(state) {
     const move = (to) => tap({ kind: "move", player: table.turn, roll, to });
     const words = roll
       ? " lands on a lit space: tap it"
-      : ` rolls${table.again ? " again" : ""}: tap the number`;
+      : [table.again ? " rolls again" : " rolls", el("span.by-tap", ": tap the number")];
     const lit = roll ? table.landings[table.turn][roll] : (wrong?.legal ?? null);
     fill(
       felt,
@@ -193,7 +193,8 @@ export function rumbleStage(state) {
   return el(
     ".felt.invitation",
     el("h2", `${state.players[state.next_dealer].name} deals the board`),
-    el("p", "Play the game and enter how it ends, or follow it here move by move."),
+    el("p.by-camera", "There is nothing to tap: the camera follows the game from the deal."),
+    el("p.by-tap", "Play the game and enter how it ends, or follow it here move by move."),
     el(
       ".row",
       finalHands(state, null, "primary.big"),

@@ -128,7 +128,7 @@ function replays() {
 
 function show(next) {
   news = next;
-  const { camera, live, trouble, hindrance, prompt, deck, size } = news;
+  const { camera, live, trouble, hindrance, prompt, ended, deck, size } = news;
   const { players, setup } = current();
   const ruckus = setup?.game === "ruckus";
   if ("deck" in news) useDeck(news.pictures);
@@ -140,15 +140,14 @@ function show(next) {
   const detail =
     (status.light === "unsure" && status.why) ||
     (ruckus ? seating(players) : !live && "Its picture is hidden while the hands are.");
-  const saying = JSON.stringify([trouble, hindrance, prompt, deck, ruckus, detail, status.filmed]);
+  const usual = ended ? "The film has ended." : "The camera is keeping the score.";
+  const headline = trouble ?? hindrance ?? prompt ?? usual;
+  const saying = JSON.stringify([headline, camera, ended, deck, ruckus, detail, status.filmed]);
   if (saying === said) return; // a button must not be replaced under a finger
   said = saying;
   refereePanel.classList.toggle("asking", Boolean(prompt));
-  fill(
-    words,
-    el("strong", trouble ?? hindrance ?? prompt ?? "The camera is keeping the score."),
-    !trouble && !hindrance && detail && el("small.soft", detail),
-  );
+  refereePanel.classList.toggle("keeping", Boolean(camera && !trouble && !hindrance && !ended));
+  fill(words, el("strong", headline), !trouble && !hindrance && detail && el("small.soft", detail));
   if (!ruckus) fill(tools, replays(), button([icon("camera"), "Camera"], pointOutBoard));
   else if (deck)
     fill(
