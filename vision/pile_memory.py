@@ -15,16 +15,14 @@ from vision.eye import Eye
 from vision.intruders import drawn
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Outline, Thing
-from vision.watch import DISTURBED, MARGIN, SAMPLES, TOUCHED, Glance
+from vision.retries import SAME_PLACE, Retries, longer
+from vision.watch import DISTURBED, MARGIN, SAMPLES, Glance
 
 # After which a new pile is read again, which a doubtful play waits for; and any other.
 SECOND_LOOK_S, LATER_LOOK_S = 0.15, 0.55
 AGAIN_AT_ONCE = 2  # second looks that one glance takes, so that none holds the next play up
-# After a reading that came to nothing, or to no name. Each wait is twice the last, up to a limit.
-RETRY_S, STRANGER_LOOK_S, LONGEST_WAIT_S = 0.3, 1.0, 4.0
-SOUGHT_S = 1.0  # a card that was in sight is looked for so long, since one glance can miss it
+STRANGER_LOOK_S = 1.0  # at first, for a card that has no name yet
 NEXT_CARD = 0.4  # card lengths from a pile, within which an arm could hide more of it
-SAME_PLACE = 0.7  # overlap
 BLANK = (255, 0, 255)  # where the bare table has not been seen: no card is near to this colour
 
 
@@ -42,19 +40,9 @@ class _Known:
     def named(self) -> bool:
         return UNKNOWN not in self.pile[0].names
 
-
-@dataclass(eq=False)
-class _Tried:
-    """A place that is not worth reading again yet."""
-
-    box: Box
-    until: float
-    wait: float
-    blocked: list[Array] | None = None  # the cards that were read there, with an arm too near
-
-
-def _free(cards: list[Array], glance: Glance) -> bool:
-    return glance.share(glance.unsettled, cards, MARGIN) < TOUCHED and glance.still(cards)
+    def precedence(self) -> tuple[bool, bool, float]:
+        """New piles are read again first, and nameless ones last."""
+        return self.wait != SECOND_LOOK_S, not self.named, self.read_again or 0.0
 
 
 def _extents(piles: Iterable[_Known]) -> list[Array]:
@@ -62,7 +50,7 @@ def _extents(piles: Iterable[_Known]) -> list[Array]:
 
 
 def _unexplained(box: Box, piles: Iterable[_Known]) -> bool:
-    return taught.share(box, _extents(piles)) < taught.EXPLAINED
+    return not taught.explained(box, _extents(piles))
 
 
 class PileMemory:
@@ -70,8 +58,7 @@ class PileMemory:
         self._eye, self._deck = eye, deck
         self._known: list[_Known] = []
         self._bare: Cropper | None = None
-        self._tried: list[_Tried] = []
-        self._sought: list[tuple[Box, float]] = []  # and until when
+        self._retries = Retries()
 
     def card_lengths(self, picture: Array) -> list[float]:
         cropper = Cropper(picture)
@@ -83,17 +70,14 @@ class PileMemory:
         ]
 
     def forget(self) -> None:
-        self._known = []
+        self._known, self._retries = [], Retries()
 
     def pending(self, time: float) -> list[Array]:
-        sought = (box.corners for box, until in self._sought if time < until)
-        return [*_extents(self._due(time)), *sought]
+        return _extents(self._due(time)) + self._retries.sought(time)
 
     def _due(self, time: float) -> list[_Known]:
         due = (k for k in self._known if k.read_again is not None and k.read_again <= time)
-        return sorted(due, key=lambda k: (k.wait != SECOND_LOOK_S, not k.named, k.read_again))[
-            :AGAIN_AT_ONCE
-        ]
+        return sorted(due, key=_Known.precedence)[:AGAIN_AT_ONCE]
 
     def look_again(self, regions: Iterable[Outline], time: float) -> None:
         for region in (np.array(region, np.float32) for region in regions):
@@ -120,32 +104,28 @@ class PileMemory:
             and _unexplained(best.box, kept)
             and glance.still([best.box.corners])
         ]
-        kept += self._read(self._worth_reading(new, glance), kept, undisturbed, glance)
+        kept += self._read(self._retries.worth_reading(new, glance), kept, undisturbed, glance)
         # A second look that finds nothing does not outweigh an unchanged picture.
         self._known = kept + [known for known in undisturbed if _unexplained(known.top, kept)]
 
-        held = []
-        for each in new:
-            if _unexplained(each.box, self._known) and taught.is_back(
-                self._deck, glance.cropper, each
-            ):
-                if glance.touched([each.box.corners]):
-                    held.append(taught.lone(BACK, each))
-                else:
-                    self._known.append(_Known(taught.lone(BACK, each)))
-        self._seek([*lately, *(Box.fit(back.extent) for (back,) in held)], glance)
+        held = self._backs(new, glance)
+        lately += [Box.fit(back.extent) for (back,) in held]
+        self._retries.seek(lately, _extents(self._known), glance)
         self._note_bare_table(glance)
         things = taught.as_things(known.pile for known in self._known)
         return things + [replace(back, under_arm=True) for back in taught.as_things(held)]
 
-    def _seek(self, cards: list[Box], glance: Glance) -> None:
-        """The time for each runs from when its place is in sight again."""
-        later = glance.time + SOUGHT_S
-        sought = [(box, later) for box in cards]
-        for box, until in self._sought:
-            if glance.time < until and all(box.overlap(card) < SAME_PLACE for card in cards):
-                sought.append((box, until if glance.clear([box.corners]) else later))
-        self._sought = [each for each in sought if _unexplained(each[0], self._known)]
+    def _backs(self, found: list[Detection], glance: Glance) -> list[taught.Pile]:
+        """Takes in those too untidy to have been read. Returns those with a hand on them."""
+        held = []
+        for each in found:
+            unread = _unexplained(each.box, self._known)
+            if unread and taught.is_back(self._deck, glance.cropper, each):
+                if glance.touched([each.box.corners]):
+                    held.append(taught.lone(BACK, each))
+                else:
+                    self._known.append(_Known(taught.lone(BACK, each)))
+        return held
 
     def _note_bare_table(self, glance: Glance) -> None:
         """Between rounds, and with whatever might be a card or an arm painted out."""
@@ -163,21 +143,6 @@ class PileMemory:
             picture[where > 0] = BLANK
         self._bare = Cropper(picture)
 
-    def _worth_reading(self, found: list[Detection], glance: Glance) -> list[Detection]:
-        tried = [
-            each
-            for each in self._tried
-            if glance.time < each.until + LONGEST_WAIT_S and glance.still([each.box.corners])
-            if not (each.blocked and _free(each.blocked, glance))
-        ]
-        fresh = []
-        for each in (each for each in found if not glance.touched([each.box.corners])):
-            same = [old for old in tried if each.box.overlap(old.box) >= SAME_PLACE]
-            if all(old.until <= glance.time for old in same):
-                fresh.append((each, _longer([old.wait for old in same], RETRY_S)))
-        self._tried = tried + [_Tried(each.box, glance.time + wait, wait) for each, wait in fresh]
-        return [each for each, _ in fresh]
-
     def _read(
         self, found: list[Detection], kept: list[_Known], before: list[_Known], glance: Glance
     ) -> Iterator[_Known]:
@@ -186,22 +151,15 @@ class PileMemory:
         ):
             known = _Known(pile)
             cards = _extents([known])
-            tried = [old for old in self._tried if not _unexplained(old.box, [known])]
-            if not _free(cards, glance):
-                for old in tried:
-                    old.blocked = cards
+            self._retries.note(cards, settled := glance.settled(cards))
+            if not settled:
                 continue
-            self._tried = [old for old in self._tried if old not in tried]
             earlier = [old for old in before if known.top.overlap(old.top) > SAME_PLACE]
             if not known.named:
-                known.wait = _longer([old.wait for old in earlier], STRANGER_LOOK_S)
+                known.wait = longer([old.wait for old in earlier], STRANGER_LOOK_S)
             elif not earlier:
                 known.wait = LATER_LOOK_S if BACK in pile[0].names else SECOND_LOOK_S
             elif glance.share(glance.unsettled, cards, NEXT_CARD) > 0:
                 known.wait = LATER_LOOK_S
             known.read_again = glance.time + known.wait if known.wait else None
             yield known
-
-
-def _longer(waits: list[float], first: float) -> float:
-    return min(LONGEST_WAIT_S, max(first, 2 * max(waits, default=0)))

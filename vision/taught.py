@@ -53,7 +53,7 @@ def read_piles(
         plain = [match.corners for _, match in matches if match and match.fit > PLAIN_FIT]
         if _plainly_back(deck, cropper, each):
             matches.append((each, None))
-        elif share(each.box, plain) < EXPLAINED:
+        elif not explained(each.box, plain):
             boxes = chain([each.box], _ends(each.box, deck.aspect, card_length))
             tries = (deck.match(cropper, box) for box in boxes)
             matches.append((each, next(filter(None, tries), None)))
@@ -67,7 +67,7 @@ def read_piles(
         piles.append(peel(deck, cropper, top, others, bare))
         taken += [layer.extent for layer in piles[-1]]
     for each, named in matches:
-        if not named and each.score > STRANGER_SCORE and share(each.box, taken) < EXPLAINED:
+        if not named and each.score > STRANGER_SCORE and not explained(each.box, taken):
             piles.append(lone(BACK if is_back(deck, cropper, each) else UNKNOWN, each))
             taken.append(each.box.corners)
     return piles
@@ -115,6 +115,10 @@ def share(box: Box, cards: Sequence[Array]) -> float:
     own = box.corners.astype(np.float32)
     areas = (cv2.intersectConvexConvex(own, np.asarray(card, np.float32))[0] for card in cards)
     return max(areas, default=0) / box.area
+
+
+def explained(box: Box, cards: Sequence[Array]) -> bool:
+    return share(box, cards) >= EXPLAINED
 
 
 def as_things(piles: Iterable[Pile]) -> list[Thing]:

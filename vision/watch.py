@@ -86,6 +86,10 @@ class Glance:
     def clear(self, shapes: list[Array], margin: float = MARGIN) -> bool:
         return self.still(shapes) and not self.touched(shapes, margin)
 
+    def settled(self, shapes: list[Array]) -> bool:
+        """Clear, and with nothing moving just beside them either."""
+        return self.still(shapes) and self.share(self.unsettled, shapes, MARGIN) < TOUCHED
+
 
 class Memory(Protocol):
     """What is known to lie on the table, for one kind of deck."""

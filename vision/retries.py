@@ -1,0 +1,66 @@
+"""When to try again at a place that may hold a pile, but where none has been read."""
+
+from dataclasses import dataclass
+
+from vision import taught
+from vision.boxes import Array, Box
+from vision.detector import Detection
+from vision.watch import Glance
+
+RETRY_S, LONGEST_WAIT_S = 0.3, 4.0
+SOUGHT_S = 1.0  # a card that was in sight is looked for so long, since one glance can miss it
+SAME_PLACE = 0.7  # overlap
+
+
+def longer(waits: list[float], first: float) -> float:
+    """Each wait is twice the last, or a tablecloth's pattern would be read all evening."""
+    return min(LONGEST_WAIT_S, max(first, 2 * max(waits, default=0)))
+
+
+@dataclass(eq=False)
+class _Tried:
+    box: Box
+    until: float
+    wait: float
+    blocked: list[Array] | None = None  # the cards that were read there, with an arm too near
+
+
+class Retries:
+    def __init__(self) -> None:
+        self._tried: list[_Tried] = []
+        self._sought: list[tuple[Box, float]] = []  # and until when
+
+    def worth_reading(self, found: list[Detection], glance: Glance) -> list[Detection]:
+        """Each is taken to have come to nothing, unless `note` is told otherwise."""
+        tried = [
+            each
+            for each in self._tried
+            if glance.time < each.until + LONGEST_WAIT_S and glance.still([each.box.corners])
+            if not (each.blocked and glance.settled(each.blocked))
+        ]
+        fresh = []
+        for each in (each for each in found if not glance.touched([each.box.corners])):
+            same = [old for old in tried if each.box.overlap(old.box) >= SAME_PLACE]
+            if all(old.until <= glance.time for old in same):
+                fresh.append((each, longer([old.wait for old in same], RETRY_S)))
+        self._tried = tried + [_Tried(each.box, glance.time + wait, wait) for each, wait in fresh]
+        return [each for each, _ in fresh]
+
+    def note(self, cards: list[Array], kept: bool) -> None:
+        """A pile that an arm was too near to is read again as soon as it has gone."""
+        for tried in [each for each in self._tried if taught.explained(each.box, cards)]:
+            tried.blocked = cards
+            if kept:
+                self._tried.remove(tried)
+
+    def seek(self, lately: list[Box], known: list[Array], glance: Glance) -> None:
+        """Of the cards `lately` in sight, those not `known`, from when their places show again."""
+        later = glance.time + SOUGHT_S
+        sought = [(box, later) for box in lately]
+        for box, until in self._sought:
+            if glance.time < until and all(box.overlap(card) < SAME_PLACE for card in lately):
+                sought.append((box, until if glance.clear([box.corners]) else later))
+        self._sought = [(box, until) for box, until in sought if not taught.explained(box, known)]
+
+    def sought(self, time: float) -> list[Array]:
+        return [box.corners for box, until in self._sought if time < until]
