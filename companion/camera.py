@@ -66,7 +66,8 @@ class Camera:
         """Call it on the main thread, where macOS can ask for permission."""
         with self._choosing:
             if self.feed:
-                self._get_ready()
+                if self.feed.live:  # a film starts with the game, and can wait later
+                    self._get_ready()
                 self.feed.start()
         for thread in self._threads:
             thread.start()

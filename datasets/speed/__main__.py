@@ -8,7 +8,7 @@ import click
 
 from datasets.art import MissingArtError, installed_art
 
-LIVE_GAMES = (("ruckus", 202), ("ruckus", 109), ("rumble", 112))
+LIVE_GAMES = (*(("ruckus", seed) for seed in (1, 2, 3, 109, 202)), ("rumble", 3), ("rumble", 112))
 _FILM = click.Path(exists=True, file_okay=False, path_type=Path)
 
 

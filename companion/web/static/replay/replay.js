@@ -43,7 +43,11 @@ function account(game, clip, act) {
         ]
       : el("p.soft", "Tap a play under the picture to go to it."),
     el(".menu", rulings(game, event, act)),
-    scores && el("p.soft.standing", scores.map(standing).join(" · ")),
+    scores &&
+      el(
+        "p.soft.row",
+        scores.map((...player) => el("span", standing(...player))),
+      ),
   ];
 }
 
