@@ -68,6 +68,16 @@ def test_a_steal_with_no_card_is_asked_about_and_called_once_the_hand_count_agre
     assert (table.fouls, table.questions) == ([("no-card", ANN)], [])
 
 
+def test_no_count_accuses_while_a_pile_cannot_be_read():
+    table, eyes = ann_on_her_last_card()
+    smudged = next(pile for pile in table.lying if pile is not eyes)
+    smudged.cards[:] = ["?"] * len(smudged.cards)
+    table.drag(ANN, smudged, smudged.pose.then(0.3, 0), then=8)
+    table.steal(ANN, eyes, then=WITHIN_S)
+    table.out(ANN)
+    assert (("no-card", ANN) in table.questions, table.accused) == (True, set())
+
+
 def test_a_card_that_lay_exactly_under_another_clears_the_thief():
     table, pigs = opened()
     table.steal(BO, pigs, then=WITHIN_S)

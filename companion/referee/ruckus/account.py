@@ -10,6 +10,7 @@ from companion.referee.ruckus.audit import Audit, Ledger, plausible
 from companion.referee.ruckus.endings import GRACE_S, Ending
 from companion.referee.ruckus.piles import Move, Piles
 from companion.referee.ruckus.sizes import Costs
+from companion.referee.ruckus.stays import ENOUGH_READINGS
 from companion.referee.ruckus.stories import NUDGE, Kind, Story
 from companion.referee.scribe import MOMENT_S, Line
 from companion.rules import plays
@@ -166,6 +167,9 @@ class Account:
     def _countable(self) -> bool:
         """Whether a count can accuse: in a muddled round, two mistakes may cancel out."""
         played = (move.story for move in self.ledger.moves if move.played)
+        stays = (story.stay for story in self.piles.stories if not story.stray)
+        if any(len(stay.readings) >= ENOUGH_READINGS and not stay.named for stay in stays):
+            return False  # cards may have gone onto a pile that cannot be read
         return all(len(story.lays) == 1 and story.margin >= SHAKY for story in played)
 
     def _odd_readings(self, move: Move) -> int:
