@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from rumble_table import BLUE, GREEN, RED, THREE, Table
 
 from companion.rules.entries import Entry
 from companion.rules.plays import Move, Ruling, Undo, Verdict
 from datasets.rumble.observer import FLAWLESS
+from vision.boxes import outline_of
+from vision.observation import Thing
 
 OPENING = [(RED, 5, (0, 4)), (BLUE, 4, (0, 7))]
 
@@ -300,3 +303,17 @@ def test_an_emptied_space_that_passes_for_a_wild_does_not_hide_the_first_move():
 
     assert table.watch(with_phantom).moves == [(0, 2, (0, 1))]
     assert table.now.hands[0] == ["3D"]
+
+
+def test_a_pip_that_passes_for_a_marker_from_the_deal_on_is_no_move():
+    def with_pip(seen):
+        aces = (np.array(thing.extent) for thing in seen.things if thing.name == "AD")
+        outlines = (outline_of(ace.mean(0) + (ace - ace.mean(0)) / 4) for ace in aces)
+        pips = (Thing("marker", outline, {"red": 0.95}, outline) for outline in outlines)
+        return replace(seen, things=(*seen.things, *pips))
+
+    table = Table({(0, 2): "AD"})
+    table.wait(15)
+    for turn in OPENING:
+        table.turn(*turn)
+    assert table.watch(with_pip).moves == OPENING and table.quiet

@@ -11,7 +11,7 @@ from companion.referee.rumble.finding import Placement, placements
 from companion.referee.rumble.grid import Grid, corner_cells, fit
 from companion.referee.rumble.record import Record, dealt_cards, rules_of
 from companion.referee.rumble.senses import Senses
-from companion.referee.rumble.spaces import ON_SPACE, known_cards
+from companion.referee.rumble.spaces import ON_SPACE, Shows, known_cards
 from companion.referee.rumble.turns import Turns
 from companion.referee.rumble.view import View
 from companion.referee.wariness import Wariness
@@ -60,8 +60,16 @@ class _GameWatch:
             self.ending.laid.see()
         for throw in senses.dice.throws:
             throw.used |= throw.first < self._began + ALREADY_S
+        if not self.begun:
+            self._pass_over_pips()
         if senses.spaces.steady:
             self.steady_at = senses.view.time
+
+    def _pass_over_pips(self) -> None:
+        """A marker that has stood on a card ever since that was dealt is printed on it."""
+        for (_, at), stay in self.senses.markers.stays.items():
+            if at and (spot := self.senses.spaces.spots[at]).shows is Shows.CARD:
+                stay.spent |= stay.first < spot.since + ALREADY_S
 
     def review(self, last: bool) -> Iterator[Entry]:
         record, senses = self.record, self.senses
