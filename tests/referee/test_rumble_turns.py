@@ -305,6 +305,22 @@ def test_an_emptied_space_that_passes_for_a_wild_does_not_hide_the_first_move():
     assert table.now.hands[0] == ["3D"]
 
 
+def test_a_card_left_on_the_first_move_is_no_pip_though_the_marker_hid_it_at_first():
+    table = Table({(0, 4): "9C"})
+    table.roll(RED, 5)
+    table.move(RED, (0, 4))
+    landed = table.t
+    table.wait(3)
+    table.turn(*OPENING[1])
+
+    def late(seen):
+        hidden = landed - 3 < seen.time < landed + 1
+        return replace(seen, things=tuple(t for t in seen.things if not hidden or t.name != "9C"))
+
+    assert table.watch(late).moves == OPENING
+    assert "out-of-turn" not in table.accused
+
+
 def test_a_pip_that_passes_for_a_marker_from_the_deal_on_is_no_move():
     def with_pip(seen):
         aces = (np.array(thing.extent) for thing in seen.things if thing.name == "AD")

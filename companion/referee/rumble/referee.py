@@ -69,7 +69,7 @@ class _GameWatch:
         """A marker that has stood on a card ever since that was dealt is printed on it."""
         for (_, at), stay in self.senses.markers.stays.items():
             if at and (spot := self.senses.spaces.spots[at]).shows is Shows.CARD:
-                stay.spent |= stay.first < spot.since + ALREADY_S
+                stay.spent |= stay.first < spot.dealt + ALREADY_S
 
     def review(self, last: bool) -> Iterator[Entry]:
         record, senses = self.record, self.senses

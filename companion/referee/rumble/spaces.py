@@ -35,6 +35,7 @@ class Spot:
     since: float = -math.inf
     last: float = -math.inf
     had_card: float = -math.inf
+    dealt: float = math.inf  # when it first showed a card
     place: Point | None = None
     readings: list[Thing] = field(default_factory=list)
 
@@ -47,7 +48,7 @@ class Spot:
             self.shows, self.since = shows, t
         self.last = t
         if shows is Shows.CARD:
-            self.had_card = t
+            self.had_card, self.dealt = t, min(self.dealt, t)
 
     def read(self, card: Sight) -> bool:
         """Returns whether the reading is news."""
