@@ -134,8 +134,8 @@ def test_a_card_that_cannot_be_named_is_tried_ever_less_often(eye, monkeypatch):
 
 def test_an_arm_that_brings_the_first_cards_leaves_no_ghost(eye):
     film, _ = pile_film(eye)
-    film.show(StillLife((1280, 720), 150).photo(), 5)
-    assert film.show(reach_in(piles(0), 2, 1), 2) == ["owl"] * 2
+    film.show(StillLife((1280, 720), 150).photo(), 3)
+    assert film.show(reach_in(piles(0), 2, 1), 4) == ["owl"] * 2
     assert film.hides(1200, 360 + 107)
     film.show(piles(0).photo(), 2)
     assert not film.seen.hidden
