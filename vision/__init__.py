@@ -4,7 +4,7 @@ import os
 
 # Without this, Windows takes up to 20 s to open a camera. It must be set before OpenCV loads.
 os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
-# The pictures are small, and between calls these libraries' spare threads spin: that took 40% more
-# processor time, from the decoder and the recorder, and gained nothing.
+# The pictures are small, and between calls these libraries' spare threads spin: that takes
+# processor time from the decoder and the recorder, and gains nothing.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")

@@ -124,7 +124,7 @@ class Box:
     def overlap(self, other: "Box") -> float:
         """Intersection over union."""
         shared = self.shared_area(other)
-        return shared and shared / max(self.area + other.area - shared, 1e-6)
+        return shared / max(self.area + other.area - shared, 1e-6)
 
 
 class Cropper:

@@ -103,7 +103,7 @@ def _features(cropper: Cropper, pose: Array, play: int = 0) -> tuple[Array, Arra
 
 def _votes(ours: Array, theirs: Array) -> list[tuple[int, int]]:
     """Pairs of like features. A deck's designs share their frame, so one may vote for several."""
-    # Half the squared distance, by a product, which is five times as quick as OpenCV's matcher.
+    # Half the squared distance, by a product, which is twice as quick as OpenCV's matcher.
     gaps = np.einsum("ij,ij->i", theirs, theirs) / 2 - ours @ theirs.T
     most = (NEAR_FEATURE**2 - np.einsum("ij,ij->i", ours, ours)) / 2
     rows, votes = np.arange(len(ours)), list[tuple[int, int, int]]()

@@ -49,9 +49,10 @@ class Retries:
     def note(self, cards: list[Array], kept: bool) -> None:
         """A pile that an arm was too near to is read again as soon as it has gone."""
         for tried in [each for each in self._tried if taught.explained(each.box, cards)]:
-            tried.blocked = cards
             if kept:
                 self._tried.remove(tried)
+            else:
+                tried.blocked = cards
 
     def seek(self, lately: list[Box], known: list[Array], glance: Glance) -> None:
         """Of the cards `lately` in sight, those not `known`, from when their places show again."""

@@ -17,17 +17,13 @@ from vision.piles import Layer, peel
 LEAST_SCORE, STRANGER_SCORE = 0.25, 0.6  # to try the deck's designs; to count without one
 WHOLE_ASPECT, WHOLE_LENGTH = 2.0, (0.6, 1.8)
 OVERLAPPED = 0.12  # of a card: of two that share more, only one is on top
-SAME_CARD, EXPLAINED = (
-    0.6,
-    0.4,
-)  # an overlap of two finds; the share of one that a known card covers
+SAME_CARD = 0.6  # an overlap of two finds
+EXPLAINED = 0.4  # the share of a find that a known card covers
 SPLAY_WIDTH = 0.87  # card lengths
 PLAIN_FIT = 0.85  # of a card that nothing covers
 PLAIN_LEAD = 0.15  # of the back's colours over any face's
 BACK_SCORE, BACK_COLOUR = 0.4, 0.4
-NEARLY_BEST = (
-    0.7  # of the best design's colours will do, if the detector too says that it is a back
-)
+NEARLY_BEST = 0.7  # of the best design's colours will do, if the detector too sees a back
 
 Pile = list[Layer]  # top card first
 
