@@ -89,7 +89,7 @@ class BoardMemory:
 
     def update(self, glance: Glance) -> list[Thing]:
         settled = 1 - glance.unsettled
-        stale = self._spoil(glance, glance.changed & settled)
+        stale = self._spoil(glance, glance.altered)
         reach = max(3, round(CONTEXT * glance.card_length * glance.scale))
         count, regions = cv2.connectedComponents(
             cv2.dilate(

@@ -160,6 +160,13 @@ class Cropper:
             self._halved(level), warp, size, flags=BACKWARDS, borderValue=_GREY
         )
 
+    def inside(self, to_picture: Array, size: tuple[int, int]) -> Array:
+        """The mask of the part of `warped` that lies in this picture."""
+        height, width = self.picture.shape[:2]
+        warp = _OUT_OF_PIXELS @ np.diag([1 / width, 1 / height, 1]) @ to_picture @ _INTO_PIXELS
+        nearest = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+        return cv2.warpPerspective(np.ones((1, 1), np.uint8), warp, size, flags=nearest)
+
     def crop(self, box: Box, spec: ReaderSpec) -> Array:
         step = box.length * spec.margin / spec.size[1]
         level = _halvings(step)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, combinations, repeat
 from statistics import fmean
@@ -21,6 +21,7 @@ NEAR_FEATURE, VOTES, LEAST_INLIERS = 260, 3, 6
 DESIGN_BLUR, SEEN_BLUR = 0.8, 0.7  # in those pixels; a camera has blurred what it sees already
 MISSHAPEN = 0.1
 TILES, BLANK_TILE = (4, 6), 0.04  # tiles that are blank on both cards agree
+WHOLE_TILE, LEAST_SHOWN = 0.9, 0.5  # the shares of a tile, and of the tiles, in the picture
 FITS, FITS_WELL = 0.5, 0.75  # from -1 to 1
 LEAST_SURE, RIVAL = 0.7, 0.01  # of a design that only just fits; the odds of one worth naming too
 MOST_FEATURES, FAINTEST, SIGMA = 150, 0.02, 1.4  # SIFT's
@@ -30,6 +31,8 @@ TOO_ALIKE = 0.72
 COLOUR_WEIGHT = 0.5  # a lamp changes colours, so they only break ties
 DOUBT = 0.025  # a design that fits this much worse is e times less likely
 _ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 2e-3)
+
+Hint = tuple[str, Array]  # a design that lay hereabouts, and its corners
 
 
 @dataclass(frozen=True)
@@ -47,17 +50,30 @@ class Match:
         return project(self.pose, UNIT)
 
 
+def _pose(corners: Array) -> Array:
+    return cv2.getPerspectiveTransform(UNIT, corners.astype(np.float32))
+
+
 def _shrunk(face: Array, size: tuple[int, int], blur: float) -> Array:
     small = cv2.resize(face, size, interpolation=cv2.INTER_AREA).astype(np.float32)
     return cv2.GaussianBlur(small, (0, 0), blur)
 
 
-def flattened(cropper: Cropper, pose: Array, size: tuple[int, int], play: int = 0) -> Array:
-    """What lies at `pose`, as `Deck.shrunk` would give it, with `play` pixels more all round."""
+def _window(pose: Array, size: tuple[int, int], play: int) -> tuple[Array, tuple[int, int]]:
     width, height = size
     to_unit = np.array([[1 / width, 0, -play / width], [0, 1 / height, -play / height], [0, 0, 1]])
-    flat = cropper.warped(pose @ to_unit, (width + 2 * play, height + 2 * play))
+    return pose @ to_unit, (width + 2 * play, height + 2 * play)
+
+
+def flattened(cropper: Cropper, pose: Array, size: tuple[int, int], play: int = 0) -> Array:
+    """What lies at `pose`, as `Deck.shrunk` would give it, with `play` pixels more all round."""
+    flat = cropper.warped(*_window(pose, size, play))
     return cv2.GaussianBlur(flat.astype(np.float32), (0, 0), SEEN_BLUR)
+
+
+def in_picture(cropper: Cropper, pose: Array, size: tuple[int, int], play: int = 0) -> Array:
+    """The mask of that which does not run off the picture."""
+    return cv2.erode(cropper.inside(*_window(pose, size, play)), np.ones((3, 3), np.uint8))
 
 
 def _detail(picture: Array) -> Array:
@@ -79,8 +95,8 @@ def _guide(picture: Array) -> Array:
     return summed(_detail(picture))
 
 
-def _tint(picture: Array) -> Array:
-    mean = np.array(cv2.mean(picture)[:3]) + 1
+def _tint(picture: Array, where: Array | None) -> Array:
+    mean = np.array(cv2.mean(picture, where)[:3]) + 1
     tint: Array = mean / mean.sum()
     return tint
 
@@ -133,18 +149,30 @@ def _tiled(picture: Array) -> Array:
 class Print:
     """A flattened card or a design, made ready to be compared with many others."""
 
-    def __init__(self, picture: Array) -> None:
-        self._detail, self._tint = _detail(picture)[4:-4, 4:-4].copy(), _tint(picture)
+    def __init__(self, picture: Array, shown: Array | None = None) -> None:
+        """`shown` masks the part of it that is in the picture."""
+        self._detail, self._tint = _detail(picture)[4:-4, 4:-4].copy(), _tint(picture, shown)
         busy = _tiled(self._detail * self._detail)
-        self._strength = math.sqrt(float(busy.mean()) + 1e-6)
+        self._whole = np.ones(len(busy), bool)
+        if shown is not None:
+            part = shown[4:-4, 4:-4].astype(np.float32)
+            self._whole = cv2.resize(part, TILES, interpolation=cv2.INTER_AREA).ravel() > WHOLE_TILE
+        self._strength = math.sqrt(float(busy @ self._whole) / max(1, self._whole.sum()) + 1e-6)
         self._busy = np.sqrt(busy / self._strength**2 + BLANK_TILE)
 
     def likeness(self, other: "Print") -> float:
         """Mostly that of the worse half of the card, since a deck's designs share their frame."""
+        whole = self._whole & other._whole
+        if whole.mean() < LEAST_SHOWN:
+            return -1.0
         both = _tiled(self._detail * other._detail) / (self._strength * other._strength)
-        tiles = sorted(((both + BLANK_TILE) / (self._busy * other._busy)).tolist())
+        tiles = sorted(((both + BLANK_TILE) / (self._busy * other._busy))[whole].tolist())
         shape = (fmean(tiles) + 2 * fmean(tiles[: len(tiles) // 2])) / 3
         return shape - COLOUR_WEIGHT * float(np.abs(self._tint - other._tint).sum())
+
+
+def _print_at(cropper: Cropper, pose: Array) -> Print:
+    return Print(flattened(cropper, pose, FINE), in_picture(cropper, pose, FINE))
 
 
 def _centred(patches: Array) -> Array:
@@ -177,20 +205,19 @@ class Deck:
             self._shrunk[name, size] = _shrunk(self.faces[name], size, DESIGN_BLUR)
         return self._shrunk[name, size]
 
-    def match(self, cropper: Cropper, box: Box) -> Match | None:
+    def match(self, cropper: Cropper, box: Box, hints: Iterable[Hint] = ()) -> Match | None:
         """The design of the whole card in `box`, if it is one of this deck's."""
-        rough = cv2.getPerspectiveTransform(UNIT, box.corners.astype(np.float32))
+        rough = _pose(box.corners)
         fits: dict[str, tuple[float, Array]] = {}
         # A box of the wrong shape distorts the features, so one of the deck's shape is tried too.
         length = max(box.length, box.width * self.aspect)
-        shaped = replace(box, width=length / self.aspect, length=length).corners.astype(np.float32)
-        poses = [rough] + [cv2.getPerspectiveTransform(UNIT, shaped)] * (
-            abs(box.length / box.width / self.aspect - 1) > MISSHAPEN
-        )
-        guesses = (self._by_features(cropper, pose) for pose in poses)
-        for name, guess in chain(self._by_sliding(cropper, rough), chain.from_iterable(guesses)):
+        shaped = _pose(replace(box, width=length / self.aspect, length=length).corners)
+        poses = [rough] + [shaped] * (abs(box.length / box.width / self.aspect - 1) > MISSHAPEN)
+        hinted = ((name, _pose(corners)) for name, corners in hints)
+        featured = (self._by_features(cropper, pose) for pose in poses)
+        for name, guess in chain(hinted, self._by_sliding(cropper, rough), *featured):
             pose = self._aligned(cropper, name, guess)
-            fit = self._prints[name].likeness(Print(flattened(cropper, pose, FINE)))
+            fit = self._prints[name].likeness(_print_at(cropper, pose))
             fits[name] = max(fits.get(name, (-2.0, pose)), (fit, pose), key=lambda each: each[0])
             if fit > FITS_WELL:
                 break
@@ -198,7 +225,7 @@ class Deck:
         if best < FITS:
             return None
         # Once the card's place is known, every design can be tried in it.
-        flat = Print(flattened(cropper, pose, FINE))
+        flat = _print_at(cropper, pose)
         scores = {
             name: max(design.likeness(flat), fits.get(name, (-2,))[0])
             for name, design in self._prints.items()
@@ -248,25 +275,25 @@ class Deck:
 
     def colour_shares(self, cropper: Cropper, box: Box) -> dict[str, float]:
         """How much of what lies in `box` is in each design's own colours."""
-        pose = cv2.getPerspectiveTransform(UNIT, box.corners.astype(np.float32))
-        seen = _palette(flattened(cropper, pose, FINE))
+        seen = _palette(flattened(cropper, _pose(box.corners), FINE))
         return {name: float(np.minimum(seen, own).sum()) for name, own in self._palettes.items()}
 
     def _aligned(self, cropper: Cropper, name: str, pose: Array) -> Array:
         seen = flattened(cropper, pose, FINE, FINE_PLAY)
         warp = np.array([[1, 0, FINE_PLAY], [0, 1, FINE_PLAY], [0, 0, 1]], np.float32)
         design, guide = _guide(self.shrunk(name, FINE)), _guide(seen)
+        shown = in_picture(cropper, pose, FINE, FINE_PLAY)
         try:
             for blur in (5, 1):
                 _, warp = cv2.findTransformECC(
-                    design, guide, warp, cv2.MOTION_HOMOGRAPHY, _ALIGNING, None, blur
+                    design, guide, warp, cv2.MOTION_HOMOGRAPHY, _ALIGNING, shown, blur
                 )  # type: ignore[call-overload]
         except cv2.error:  # nothing like it: it did not converge
             return pose
         moved = (project(warp, UNIT * FINE - 0.5) + 0.5 - FINE_PLAY) / FINE
         if not np.abs(moved - UNIT).max() < FARTHEST_ALIGNED:
             return pose
-        aligned: Array = pose @ cv2.getPerspectiveTransform(UNIT, moved.astype(np.float32))
+        aligned: Array = pose @ _pose(moved)
         return aligned
 
     def look_alikes(self) -> list[tuple[str, str]]:

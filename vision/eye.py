@@ -15,6 +15,7 @@ from vision.indices import looks_mirrored, read_indices
 from vision.labels import FACE_READER, FACES, INDEX_READER, PIECE_READER, UNKNOWN
 from vision.networks import WEIGHTS, Reader
 from vision.observation import Arm, Observation, Outline, Thing
+from vision.piles import Surroundings
 from vision.survey import CLEAR, Survey, survey
 
 STANDARD = 0.7  # the face reader's least chance for that
@@ -68,9 +69,8 @@ class Eye:
         """Names what the detector has found."""
         seen: list[Thing] = []
         if deck:
-            seen = taught.as_things(
-                taught.read_piles(deck, cropper, self._whole_cards(cropper, found))
-            )
+            whole_cards = self._whole_cards(cropper, found)
+            seen = taught.as_things(taught.read_piles(deck, cropper, whole_cards, Surroundings()))
         elif length := found.card_length:
             indices = read_indices(self._indices, cropper, found.all("index"))
             outlines = cards.read_outlines(self._faces, cropper, found, length)

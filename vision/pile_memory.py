@@ -1,62 +1,40 @@
-"""The piles of a taught deck: each is read when it comes to rest, and again once disturbed."""
+"""The piles of a taught deck: each is read when it comes to rest, and again once it has changed."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from vision import taught
+from vision import motion, taught
+from vision.bare_table import bare_table
 from vision.boxes import Array, Box, Cropper
-from vision.designs import Deck
+from vision.designs import Deck, Hint
 from vision.detector import Detection, grouped
 from vision.eye import Eye
-from vision.intruders import drawn
-from vision.labels import BACK, UNKNOWN
+from vision.known_piles import KnownPile, Lies, cards_of
+from vision.labels import BACK
 from vision.observation import Outline, Thing
+from vision.piles import Surroundings
 from vision.retries import SAME_PLACE, Retries, longer
-from vision.watch import DISTURBED, MARGIN, SAMPLES, Glance
+from vision.watch import DISTURBED, SAMPLES, Glance
 
 # After which a new pile is read again, which a doubtful play waits for; and any other.
 SECOND_LOOK_S, LATER_LOOK_S = 0.15, 0.55
 AGAIN_AT_ONCE = 2  # second looks that one glance takes, so that none holds the next play up
-STRANGER_LOOK_S = 1.0  # at first, for a card that has no name yet
+STRANGER_LOOK_S = 1.0  # after that, for a card that still has no name
 NEXT_CARD = 0.4  # card lengths from a pile, within which an arm could hide more of it
-BLANK = (255, 0, 255)  # where the bare table has not been seen: no card is near to this colour
 
 
-@dataclass(eq=False)
-class _Known:
-    pile: taught.Pile
-    read_again: float | None = None  # when
-    wait: float = 0.0  # for how long that was put off
-
-    @cached_property
-    def top(self) -> Box:
-        return Box.fit(self.pile[0].extent)
-
-    @property
-    def named(self) -> bool:
-        return UNKNOWN not in self.pile[0].names
-
-    def precedence(self) -> tuple[bool, bool, float]:
-        """New piles are read again first, and nameless ones last."""
-        return self.wait != SECOND_LOOK_S, not self.named, self.read_again or 0.0
-
-
-def _extents(piles: Iterable[_Known]) -> list[Array]:
-    return [layer.extent for known in piles for layer in known.pile]
-
-
-def _unexplained(box: Box, piles: Iterable[_Known]) -> bool:
-    return not taught.explained(box, _extents(piles))
+def _unexplained(box: Box, piles: Iterable[KnownPile]) -> bool:
+    return not taught.explained(box, cards_of(piles))
 
 
 class PileMemory:
     def __init__(self, eye: Eye, deck: Deck) -> None:
         self._eye, self._deck = eye, deck
-        self._known: list[_Known] = []
+        self._known: list[KnownPile] = []
+        self._covered: list[KnownPile] = []
         self._bare: Cropper | None = None
         self._retries = Retries()
 
@@ -70,14 +48,15 @@ class PileMemory:
         ]
 
     def forget(self) -> None:
-        self._known, self._retries = [], Retries()
+        self._known, self._covered, self._retries = [], [], Retries()
 
     def pending(self, time: float) -> list[Array]:
-        return _extents(self._due(time)) + self._retries.sought(time)
+        return cards_of(self._due(time)) + self._retries.sought(time)
 
-    def _due(self, time: float) -> list[_Known]:
+    def _due(self, time: float) -> list[KnownPile]:
+        """New piles are read again first, and nameless ones last."""
         due = (k for k in self._known if k.read_again is not None and k.read_again <= time)
-        return sorted(due, key=_Known.precedence)[:AGAIN_AT_ONCE]
+        return sorted(due, key=lambda k: (not k.new, not k.named, k.read_again))[:AGAIN_AT_ONCE]
 
     def look_again(self, regions: Iterable[Outline], time: float) -> None:
         for region in (np.array(region, np.float32) for region in regions):
@@ -86,34 +65,45 @@ class PileMemory:
                     known.read_again = known.read_again or time + LATER_LOOK_S
 
     def update(self, glance: Glance) -> list[Thing]:
-        lately = [known.top for known in self._known]
-        undisturbed = [
-            k
-            for k in self._known
-            if glance.share(glance.changed, _extents([k]), MARGIN) < DISTURBED
-        ]
-        due = self._due(glance.time)
-        kept = [known for known in undisturbed if known not in due]
-        for known in due:
+        lately, due = [known.top for known in self._known], self._due(glance.time)
+        before = [*self._known, *self._covered]
+        for known in before:
+            known.follow(glance)
+        showing = [known for known in before if known.shows]
+        self._covered = [known for known in before if known.lies is Lies.COVERED]
+        self._known = [known for known in showing if known not in due]
+        for known in set(due).intersection(showing):
             known.read_again = None
-        cards = (each for each in glance.found if each.kind in ("card", "back"))
-        new = [
-            best
-            for best, *_ in grouped(cards, taught.SAME_CARD)
-            if taught.could_be_whole(best, glance.card_length)
-            and _unexplained(best.box, kept)
-            and glance.still([best.box.corners])
-        ]
-        kept += self._read(self._retries.worth_reading(new, glance), kept, undisturbed, glance)
+
+        new = self._unread(glance)
+        hints = [hint for known in before for hint in known.hints()]
+        for known in self._read(self._retries.worth_reading(new, glance), hints, glance):
+            self._plan_second_look(known, showing, glance)
+            self._known.append(known)
         # A second look that finds nothing does not outweigh an unchanged picture.
-        self._known = kept + [known for known in undisturbed if _unexplained(known.top, kept)]
+        self._known += [known for known in showing if _unexplained(known.top, self._known)]
+        self._covered = [known for known in self._covered if _unexplained(known.top, self._known)]
 
         held = self._backs(new, glance)
         lately += [Box.fit(back.extent) for (back,) in held]
-        self._retries.seek(lately, _extents(self._known), glance)
-        self._note_bare_table(glance)
+        self._retries.seek(lately, cards_of(self._known), glance)
+        if glance.whole and not any(known.face_up for known in (*self._known, *self._covered)):
+            self._bare = bare_table(glance, self._bare)
         things = taught.as_things(known.pile for known in self._known)
         return things + [replace(back, under_arm=True) for back in taught.as_things(held)]
+
+    def _unread(self, glance: Glance) -> list[Detection]:
+        """The whole cards at rest that no known pile accounts for."""
+        topped = (k for k in self._covered if glance.share(glance.changed, k.cards[:1]) < DISTURBED)
+        known = cards_of([*self._known, *topped])
+        cards = (each for each in glance.found if each.kind in ("card", "back"))
+        return [
+            best
+            for best, *_ in grouped(cards, taught.SAME_CARD)
+            if taught.could_be_whole(best, glance.card_length)
+            and not taught.explained(best.box, known)
+            and glance.still([best.box.corners])
+        ]
 
     def _backs(self, found: list[Detection], glance: Glance) -> list[taught.Pile]:
         """Takes in those too untidy to have been read. Returns those with a hand on them."""
@@ -124,42 +114,35 @@ class PileMemory:
                 if glance.touched([each.box.corners]):
                     held.append(taught.lone(BACK, each))
                 else:
-                    self._known.append(_Known(taught.lone(BACK, each)))
+                    self._known.append(KnownPile(taught.lone(BACK, each)))
         return held
 
-    def _note_bare_table(self, glance: Glance) -> None:
-        """Between rounds, and with whatever might be a card or an arm painted out."""
-        faces = any(BACK not in known.pile[0].names for known in self._known if known.named)
-        if faces or not glance.whole:
-            return
-        picture = glance.cropper.picture.copy()
-        cards = (each.box.corners for each in glance.found if each.kind in ("card", "back"))
-        unsettled = glance.unsettled
-        covered: Array = unsettled | drawn(unsettled.shape, glance.small(cards, MARGIN))
-        where = cv2.resize(covered, picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-        if self._bare and self._bare.picture.shape == picture.shape:
-            cv2.copyTo(self._bare.picture, where, picture)
-        else:
-            picture[where > 0] = BLANK
-        self._bare = Cropper(picture)
+    def _read(self, found: list[Detection], hints: list[Hint], glance: Glance) -> list[KnownPile]:
+        if not found:
+            return []
+        apart = (
+            known
+            for known in self._covered
+            if all(taught.share(each.box, known.cards) < taught.OVERLAPPED for each in found)
+        )
+        arms = map(np.array, motion.outlines(glance.handled, glance.cropper.picture.shape[1]))
+        around = Surroundings(cards_of([*self._known, *apart]), list(arms), self._bare)
+        piles = taught.read_piles(
+            self._deck, glance.cropper, found, around, glance.card_length, hints
+        )
+        read = [KnownPile(pile) for pile in piles]
+        for known in read:
+            known.take_in(glance)
+            self._retries.note(known.cards, known.shows, glance)
+        return [known for known in read if known.shows]
 
-    def _read(
-        self, found: list[Detection], kept: list[_Known], before: list[_Known], glance: Glance
-    ) -> Iterator[_Known]:
-        for pile in taught.read_piles(
-            self._deck, glance.cropper, found, _extents(kept), self._bare, glance.card_length
-        ):
-            known = _Known(pile)
-            cards = _extents([known])
-            self._retries.note(cards, settled := glance.settled(cards))
-            if not settled:
-                continue
-            earlier = [old for old in before if known.top.overlap(old.top) > SAME_PLACE]
-            if not known.named:
-                known.wait = longer([old.wait for old in earlier], STRANGER_LOOK_S)
-            elif not earlier:
-                known.wait = LATER_LOOK_S if BACK in pile[0].names else SECOND_LOOK_S
-            elif glance.share(glance.unsettled, cards, NEXT_CARD) > 0:
-                known.wait = LATER_LOOK_S
-            known.read_again = glance.time + known.wait if known.wait else None
-            yield known
+    def _plan_second_look(self, known: KnownPile, before: list[KnownPile], glance: Glance) -> None:
+        earlier = [old for old in before if known.top.overlap(old.top) > SAME_PLACE]
+        if not earlier:
+            known.new = known.face_up or not known.named
+            known.wait = SECOND_LOOK_S if known.new else LATER_LOOK_S
+        elif not known.named:
+            known.wait = longer([old.wait for old in earlier], STRANGER_LOOK_S)
+        elif glance.share(glance.unsettled, known.cards, NEXT_CARD) > 0:
+            known.wait = LATER_LOOK_S
+        known.read_again = glance.time + known.wait if known.wait else None

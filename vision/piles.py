@@ -5,6 +5,7 @@ can be slid about until it explains what sticks out; then the same again under t
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import chain
@@ -13,7 +14,7 @@ import cv2
 import numpy as np
 
 from vision.boxes import BACKWARDS, UNIT, Array, Box, Cropper, project
-from vision.designs import Deck, Match, flattened, squares
+from vision.designs import Deck, Match, flattened, in_picture, squares
 from vision.labels import BACK
 from vision.sliding import Slider
 
@@ -46,6 +47,15 @@ class Layer:
 
 
 @dataclass(frozen=True)
+class Surroundings:
+    """What is known of the table round a pile. Shapes are in the picture's pixels."""
+
+    cards: Sequence[Array] = ()  # that are not in the pile
+    arms: Sequence[Array] = ()  # outlines of whatever hides the table
+    bare: Cropper | None = None  # the table without cards
+
+
+@dataclass(frozen=True)
 class _Fit:
     name: str
     place: Box
@@ -56,35 +66,36 @@ class _Fit:
 class _Pile:
     """The pile and its surroundings, flattened so that the top card is upright in the middle."""
 
-    def __init__(
-        self, deck: Deck, cropper: Cropper, top: Match, others: list[Array], bare: Cropper | None
-    ) -> None:
+    def __init__(self, deck: Deck, cropper: Cropper, top: Match, around: Surroundings) -> None:
         self.deck, self.size = deck, (WIDTH, round(WIDTH * deck.aspect))
         self.play = round(REACH * WIDTH - WIDTH / 2)
         # The slant of a pose is too rough to carry far from its card.
         affine = cv2.estimateAffine2D(UNIT, top.corners, method=cv2.LMEDS)[0]
         pose = np.vstack([affine, [0, 0, 1]])
         self.seen = flattened(cropper, pose, self.size, self.play)
-        self.bare = flattened(bare, pose, self.size, self.play) if bare else None
+        self.bare = flattened(around.bare, pose, self.size, self.play) if around.bare else None
         self.to_picture = pose @ np.linalg.inv(
             [[WIDTH, 0, self.play], [0, self.size[1], self.play], [0, 0, 1]]
         )
         self.own: Array = np.zeros(self.seen.shape[:2], np.uint8)
-        self.free: Array = np.ones_like(self.own)
-        for corners in others:
-            self._fill(self.free, project(np.linalg.inv(self.to_picture), corners), 0)
+        self.free = in_picture(cropper, pose, self.size, self.play)
+        middle = np.s_[self.play + 2 : -self.play - 2, self.play + 2 : -self.play - 2]
+        design = deck.shrunk(top.name, self.size)
+        self._light(design[2:-2, 2:-2], self.seen[middle], self.free[middle])
+        to_flat, self._in_sight = np.linalg.inv(self.to_picture), self.free.copy()
+        for corners in around.cards:
+            self._fill(self.free, project(to_flat, corners), 0)
+        for outline in around.arms:
+            cv2.fillPoly(self._in_sight, [project(to_flat, outline).astype(np.int32)], (0,))
         self._facts = cv2.cvtColor(self.seen, cv2.COLOR_BGR2BGRA)  # and whether each pixel is free
         height, width = self.free.shape
         self.take(Box(width / 2, height / 2, *self.size, 0))
-        design = deck.shrunk(top.name, self.size)
-        card = self.seen[self.play + 2 : -self.play - 2, self.play + 2 : -self.play - 2]
-        self._light(design[2:-2, 2:-2], card)
         self._designs: dict[str, Array] = {}
 
-    def _light(self, design: Array, card: Array) -> None:
+    def _light(self, design: Array, card: Array, shown: Array) -> None:
         """The light now against that of the lesson: a gain for each colour, and a veil of glare."""
         (design_mean, design_spread), (mean, spread) = (
-            map(np.ravel, cv2.meanStdDev(p)) for p in (design, card)
+            map(np.ravel, cv2.meanStdDev(p, mask=shown)) for p in (design, card)
         )
         self.gain = (spread + 8) / (design_spread + 8)
         self.veil = mean - self.gain * design_mean
@@ -126,15 +137,19 @@ class _Pile:
             self._designs[name] = _lit(self.deck.shrunk(name, self.size), self.gain, self.veil)
         return self._designs[name]
 
+    def _unlike_beside(self, by: float) -> Array:
+        """The mask of what lies beside the pile, and is neither table nor card nor arm."""
+        rim = _grown(self.own, WIDTH // 2) & self.free & self._in_sight
+        unlike: Array = rim & (self.unlike_table > self.contrast * by)
+        return unlike
+
     def bare_around(self) -> bool:
         """Whether too little beside the pile is unlike the table for a card to be showing."""
-        rim = _grown(self.own, WIDTH // 2) & self.free
-        unlike = np.count_nonzero(self.unlike_table[rim > 0] > self.contrast * FAINT)
+        unlike = np.count_nonzero(self._unlike_beside(FAINT))
         return bool(unlike < LEAST_SHOWING * math.prod(self.size) / 2)
 
     def strange(self) -> bool:
-        rim = _grown(self.own, WIDTH // 2) & self.free
-        unlike: Array = rim & (self.unlike_table > self.contrast * STANDS_OUT).astype(np.uint8)
+        unlike = self._unlike_beside(STANDS_OUT)
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
         return bool(solid.sum() > STRANGE * math.prod(self.size) / 2)
 
@@ -229,17 +244,12 @@ def _misfit(seen: Array, design: Array) -> float:
     return float(np.vdot(difference, difference)) / max(1, len(seen))
 
 
-def peel(
-    deck: Deck, cropper: Cropper, top: Match, others: list[Array], bare: Cropper | None = None
-) -> list[Layer]:
-    """The cards of a pile, top first.
-
-    `others` are the corners of cards that are not in it, and `bare` is the table without cards.
-    """
+def peel(deck: Deck, cropper: Cropper, top: Match, around: Surroundings) -> list[Layer]:
+    """The cards of a pile, top first."""
     layers = [Layer(top.names, top.corners, top.corners)]
     if top.name == BACK:
         return layers
-    pile, name = _Pile(deck, cropper, top, others, bare), top.name
+    pile, name = _Pile(deck, cropper, top, around), top.name
     while len(layers) < MOST_CARDS and not pile.bare_around():
         fit = pile.next_card([name], OWN_TURNS, SAME_DESIGN)
         if not fit and pile.strange():

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import cv2
 import numpy as np
 
 from vision.boxes import Array, Box, Cropper, outline_of
-from vision.designs import Deck, Match
+from vision.designs import Deck, Hint, Match
 from vision.detector import Detection
 from vision.labels import BACK, UNKNOWN
 from vision.observation import SURE, Thing
-from vision.piles import Layer, peel
+from vision.piles import Layer, Surroundings, peel
 
 LEAST_SCORE, STRANGER_SCORE = 0.25, 0.6  # to try the deck's designs; to count without one
 WHOLE_ASPECT, WHOLE_LENGTH = 2.0, (0.6, 1.8)
@@ -38,11 +39,12 @@ def read_piles(
     deck: Deck,
     cropper: Cropper,
     found: Iterable[Detection],
-    known: Sequence[Array] = (),
-    bare: Cropper | None = None,
+    around: Surroundings,
     card_length: float = math.inf,
+    hints: Sequence[Hint] = (),
 ) -> list[Pile]:
-    """A pile for each top card among `found`. `known` are the corners of cards already read."""
+    """A pile for each top card among `found`."""
+    known = around.cards
     matches: list[tuple[Detection, Match | None]] = []
     piles: list[Pile] = []
     for each in sorted(found, key=lambda each: -each.score):
@@ -51,7 +53,8 @@ def read_piles(
             matches.append((each, None))
         elif not explained(each.box, plain):
             boxes = chain([each.box], _ends(each.box, deck.aspect, card_length))
-            tries = (deck.match(cropper, box) for box in boxes)
+            here = [hint for hint in hints if share(each.box, [hint[1]]) > SAME_CARD]
+            tries = (deck.match(cropper, box, here) for box in boxes)
             matches.append((each, next(filter(None, tries), None)))
     tops: list[Match] = []
     for match in sorted((match for _, match in matches if match), key=lambda match: -match.fit):
@@ -60,7 +63,7 @@ def read_piles(
     taken = list(known)
     for n, top in enumerate(tops):
         others = [*taken, *(other.corners for other in tops[n + 1 :])]
-        piles.append(peel(deck, cropper, top, others, bare))
+        piles.append(peel(deck, cropper, top, replace(around, cards=others)))
         taken += [layer.extent for layer in piles[-1]]
     for each, named in matches:
         if not named and each.score > STRANGER_SCORE and not explained(each.box, taken):
@@ -108,8 +111,9 @@ def is_back(deck: Deck, cropper: Cropper, found: Detection) -> bool:
 
 def share(box: Box, cards: Sequence[Array]) -> float:
     """The most of `box` that any one of some cards covers."""
-    own = box.corners.astype(np.float32)
-    areas = (cv2.intersectConvexConvex(own, np.asarray(card, np.float32))[0] for card in cards)
+    own, shapes = box.corners.astype(np.float32), np.array(cards, np.float32).reshape(-1, 4, 2)
+    near = ((shapes.max(1) > own.min(0)) & (shapes.min(1) < own.max(0))).all(1)
+    areas = (cv2.intersectConvexConvex(own, card)[0] for card in shapes[near])
     return max(areas, default=0) / box.area
 
 

@@ -52,6 +52,7 @@ class Glance:
     changed: Array  # since the table was last settled there
     moving: Array
     hidden: Array
+    limbs: Array  # of what is hidden, the part that is surely under a hand or an arm
     whole: bool  # all of the picture was searched
 
     @cached_property
@@ -61,6 +62,16 @@ class Glance:
     @cached_property
     def unsettled(self) -> Array:
         return cv2.dilate(cv2.max(self.hidden, self.moving), np.ones((3, 3), np.uint8))
+
+    @cached_property
+    def handled(self) -> Array:
+        return cv2.dilate(cv2.max(self.limbs, self.moving), np.ones((3, 3), np.uint8))
+
+    @cached_property
+    def altered(self) -> Array:
+        """What has changed and come to rest."""
+        altered: Array = self.changed & (1 - self.unsettled)
+        return altered
 
     def small(self, shapes: Iterable[Array], margin: float = 0.0) -> list[Array]:
         more = 2 * margin * self.card_length
@@ -85,6 +96,10 @@ class Glance:
 
     def clear(self, shapes: list[Array], margin: float = MARGIN) -> bool:
         return self.still(shapes) and not self.touched(shapes, margin)
+
+    def let_go(self, shapes: list[Array]) -> bool:
+        """Still, with no limb on or just beside them, though they may yet count as hidden."""
+        return self.still(shapes) and self.share(self.handled, shapes, MARGIN) < TOUCHED
 
     def settled(self, shapes: list[Array]) -> bool:
         """Clear, and with nothing moving just beside them either."""
@@ -184,10 +199,12 @@ class Watch:
         found, reaches = self._glance(frame, active, length)
         # Where an arm that was taken for the table has left, nothing new has come.
         foreign = changed & motion.changed(self._older, small)
-        hidden, arms = self._hidden(
+        hidden, limbs, arms = self._hidden(
             frame.time, foreign | moving, reaches, small.shape[1] / width, length
         )
-        glance = Glance(frame.time, cropper, length, found, changed, moving, hidden, everywhere)
+        glance = Glance(
+            frame.time, cropper, length, found, changed, moving, hidden, limbs, everywhere
+        )
         things = self._memory.update(glance)
         whole = [
             Box.fit(np.array(t.extent)).length
@@ -227,7 +244,7 @@ class Watch:
 
     def _hidden(
         self, time: float, changes: Array, reaches: list[Reach], scale: float, length: float
-    ) -> tuple[Array, list[Arm]]:
+    ) -> tuple[Array, Array, list[Arm]]:
         hands = [reach.hand.scaled(scale).corners for reach in reaches]
         limbs: Array = drawn(
             changes.shape, [*hands, *(reach.arm.scaled(scale).corners for reach in reaches)]
@@ -255,7 +272,7 @@ class Watch:
             hidden |= intruder.mask & (limbs | stirring.astype(np.uint8))
             moves = self._moved_at[intruder.mask > 0].max() > time - STEP_S / 2
             (lively if moves else resting).append(intruder)
-        return hidden, arms_of(reaches, lively, resting, scale, length * scale)
+        return hidden, hidden & limbs, arms_of(reaches, lively, resting, scale, length * scale)
 
 
 def _windows(active: Array, width: int, card_length: float) -> list[tuple[Array, Array]]:

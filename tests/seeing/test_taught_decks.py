@@ -24,7 +24,7 @@ from vision.designs import FINE, Deck, Print
 from vision.detector import Detection
 from vision.lessons import subject
 from vision.photos import save_photo
-from vision.piles import peel
+from vision.piles import Surroundings, peel
 from vision.taught import read_piles
 
 FACES = {name: picture_card(Art(), Random(name)) for name in ("fox", "owl", "Zoë's cat", "elk")}
@@ -183,7 +183,9 @@ def test_a_patterned_cloth_is_not_counted_as_more_cards(deck):
     lay(table, [FACES["fox"]] * 3, -0.44, 0)
     cropper = Cropper(table.photo())
     top = deck.match(cropper, Box(400, 300, 170 / 1.4, 170, 0))
-    assert [next(iter(layer.names)) for layer in peel(deck, cropper, top, [], bare)] == ["fox"] * 3
+    assert [
+        next(iter(layer.names)) for layer in peel(deck, cropper, top, Surroundings(bare=bare))
+    ] == ["fox"] * 3
 
 
 def test_picture_cards_never_make_a_picture_a_mirror_image(eye, monkeypatch):
@@ -212,5 +214,5 @@ def test_a_splay_that_is_found_as_one_wide_card_is_read_from_its_end(deck):
     table = StillLife((800, 600))
     lay(table, [FACES["owl"]] * 5, -0.44, 0)
     wide = Detection("card", Box(400, 300, 170, 228, np.pi / 2), 0.9)
-    (pile,) = read_piles(deck, Cropper(table.photo()), [wide], card_length=170)
+    (pile,) = read_piles(deck, Cropper(table.photo()), [wide], Surroundings(), 170)
     assert [next(iter(layer.names)) for layer in pile] == ["owl"] * 5
