@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import chain
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -22,10 +23,9 @@ WIDTH = 46  # of a card in the flattened pile, in pixels
 REACH = 3.2  # card widths from the top card's middle that a pile can spread
 MOST_CARDS = 9
 LEAST_SHOWING, LEAST_UNDER = 0.065, 0.1  # shares of a card
-OWN_TURNS, OTHER_TURNS = (0, -5, 5, -11, 11, -19, 19), (0, -8, 8)  # degrees
+HOPELESS = 0.7 * LEAST_SHOWING  # no nudge brings enough of such a guess into view
 # Colour differences, as shares of the top card's contrast.
 LOOSE, TIGHT = 0.9, 0.75
-SAME_DESIGN, OTHER_DESIGN = 0.3, 0.42  # the least merit of a fit, from 0 to 1
 SAME_ODDS, SHARPNESS, NOISE = 3, 4, 0.03  # for weighing the designs that a strip could be of
 PLAIN, CERTAIN = 0.6, 0.65  # merits: of a fit that needs no rivals, and one that is surely a card
 LEAST_REAL, RIVAL = 0.8, 0.02  # that the poorest fit is a card; of a name worth giving
@@ -37,6 +37,17 @@ FAINT, STANDS_OUT = 0.1, 0.4  # against the table, as shares of the top card's c
 STRANGE = 0.12  # of a card: this much beside a pile that is not table calls for other designs
 _WAYS = (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)
 _COLOURS = np.array([[1, 1, 1, 0]], np.float32)
+
+
+class _Search(NamedTuple):
+    turns: tuple[int, ...]  # degrees
+    step: int  # pixels
+    least: float  # merit of a fit, from 0 to 1
+
+
+# For the design of the card above; and for the rest, which are many and seldom there.
+_OWN = _Search((0, -5, 5, -11, 11, -19, 19), 1, 0.3)
+_OTHERS = _Search((0, -8, 8), 2, 0.42)
 
 
 @dataclass(frozen=True)
@@ -205,19 +216,20 @@ class _Pile:
         least = min(misfits.values()) + NOISE
         odds = {name: (least / (misfit + NOISE)) ** SHARPNESS for name, misfit in misfits.items()}
         odds[fit.name] *= SAME_ODDS
-        real = float(np.interp(fit.merit, [SAME_DESIGN, CERTAIN], [LEAST_REAL, 1]))
+        real = float(np.interp(fit.merit, [_OWN.least, CERTAIN], [LEAST_REAL, 1]))
         chances = {name: odds[name] * real / sum(odds.values()) for name in odds}
         ranked = sorted(odds, key=lambda name: (-odds[name], name))[:3]
         return {name: round(chances[name], 3) for name in ranked if chances[name] > RIVAL}
 
-    def next_card(self, names: list[str], turns: tuple[int, ...], least: float) -> _Fit | None:
-        fits = []
-        guesses = partial(
-            Slider(self.design, self.size).guesses, self._facts, self._worth, self.own
-        )
+    def next_card(self, names: list[str], search: _Search) -> _Fit | None:
+        fits, (turns, step, least) = [], search
+        slider = Slider(self.design, self.size, step)
+        guesses = partial(slider.guesses, self._facts, self._worth, self.own)
         # Most cards lie nearly square on the last, so the other turns are seldom needed.
         stages = (guesses(names, some) for some in (turns[:1], turns[1:]))
         for name, place in chain.from_iterable(stages):
+            if self._under(self.free, place).mean() < HOPELESS:
+                continue
             fits.append(self.settle(name, place))
             if fits[-1].merit > PLAIN:
                 break
@@ -251,11 +263,9 @@ def peel(deck: Deck, cropper: Cropper, top: Match, around: Surroundings) -> list
         return layers
     pile, name = _Pile(deck, cropper, top, around), top.name
     while len(layers) < MOST_CARDS and not pile.bare_around():
-        fit = pile.next_card([name], OWN_TURNS, SAME_DESIGN)
+        fit = pile.next_card([name], _OWN)
         if not fit and pile.strange():
-            fit = pile.next_card(
-                [n for n in deck.faces if n not in (name, BACK)], OTHER_TURNS, OTHER_DESIGN
-            )
+            fit = pile.next_card([n for n in deck.faces if n not in (name, BACK)], _OTHERS)
         if not fit:
             break
         names = pile.names(fit)

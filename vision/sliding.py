@@ -25,8 +25,10 @@ class Slider:
     Multiplied out, that is five correlations, which Fourier transforms make quick.
     """
 
-    def __init__(self, design: Callable[[str], Array], size: tuple[int, int]) -> None:
-        self._design, self._size = design, size
+    def __init__(self, design: Callable[[str], Array], size: tuple[int, int], step: int) -> None:
+        """It looks at every `step`th pixel."""
+        self._design, self._size, self._step = design, size, step
+        self._coarse = size[0] // step, size[1] // step
         self._spectra: dict[tuple[str, _Shape], list[Array]] = {}
 
     def guesses(
@@ -51,9 +53,10 @@ class Slider:
     def _peaks(
         self, facts: Array, worth: Array, window: Box, names: Sequence[str]
     ) -> Iterator[tuple[float, str, Box]]:
-        size, (width, length) = (round(window.width), round(window.length)), self._size
+        size = round(window.width / self._step), round(window.length / self._step)
+        width, length = self._coarse
         shape = cv2.getOptimalDFTSize(size[1]), cv2.getOptimalDFTSize(size[0])
-        warp = window.sampling(size)
+        warp = window.sampling(size, self._step)
         *colours, free = cv2.split(cv2.warpAffine(facts, warp, size, flags=BACKWARDS))
         planes = [cv2.warpAffine(worth, warp, size, flags=BACKWARDS), *colours]
         seen = [_spectrum(plane, shape) for plane in (*(each * free for each in planes), free)]
@@ -66,13 +69,13 @@ class Slider:
             sums = (sums if upright else sums[length - 1 :, width - 1 :])[:rows, :columns].copy()
             for _ in range(PEAKS):
                 _, gain, _, at = cv2.minMaxLoc(sums)
-                cv2.circle(sums, at, APART, (0,), -1)
+                cv2.circle(sums, at, math.ceil(APART / self._step), (0,), -1)
                 x, y = warp @ (at[0] + (width - 1) / 2, at[1] + (length - 1) / 2, 1) + 0.5
-                yield gain, name, Box(x, y, width, length, window.angle + math.pi * (not upright))
+                yield gain, name, Box(x, y, *self._size, window.angle + math.pi * (not upright))
 
     def _spectra_of(self, name: str, shape: _Shape) -> list[Array]:
         if (name, shape) not in self._spectra:
-            design = self._design(name)
+            design = cv2.resize(self._design(name), self._coarse, interpolation=cv2.INTER_AREA)
             inner = np.zeros(design.shape[:2], np.float32)
             inner[1:-1, 1:-1] = 1  # its rim blends with whatever lies under it
             planes = (inner, *cv2.split(2 * design), -squares(design))
