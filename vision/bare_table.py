@@ -3,7 +3,6 @@
 import cv2
 
 from vision.boxes import Array, Cropper
-from vision.intruders import drawn
 from vision.watch import MARGIN, Glance
 
 BLANK = (255, 0, 255)  # where the table has not been seen: no card is near to this colour
@@ -13,7 +12,7 @@ def bare_table(glance: Glance, before: Cropper | None) -> Cropper:
     """The picture of a whole glance, with whatever might be a card or an arm painted out."""
     picture = glance.cropper.picture.copy()
     cards = (each.box.corners for each in glance.found if each.kind in ("card", "back"))
-    covered: Array = glance.unsettled | drawn(glance.unsettled.shape, glance.small(cards, MARGIN))
+    covered: Array = glance.unsettled | glance.mask(cards, MARGIN)
     where = cv2.resize(covered, picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     if before and before.picture.shape == picture.shape:
         cv2.copyTo(before.picture, where, picture)

@@ -13,7 +13,6 @@ from vision.boxes import Array, Box, Cropper, outline_of
 from vision.covers import with_covers
 from vision.detector import Detection, grouped
 from vision.eye import Eye
-from vision.intruders import drawn
 from vision.labels import BACK
 from vision.observation import SURE, Outline, Thing
 from vision.pieces import SAME_PIECE
@@ -127,7 +126,7 @@ class BoardMemory:
             for look in self._second_looks
             if look not in due and (look.asked or look in standing)
         ]
-        marked = (changed | drawn(changed.shape, glance.small(spoilt, -MARGIN))) > 0
+        marked = (changed | glance.mask(spoilt, -MARGIN)) > 0
         self._stale_since[marked] = np.minimum(self._stale_since[marked], glance.time)
         return self._stale_since
 
@@ -154,7 +153,7 @@ class BoardMemory:
                 continue
             if not new.clear(glance):
                 waiting = (
-                    drawn(region.shape, glance.small(new.shape, MARGIN)) & glance.unsettled
+                    glance.mask(new.shape, MARGIN) & glance.unsettled
                 ) > 0
                 stale[waiting] = np.minimum(stale[waiting], glance.time)
                 continue
@@ -207,7 +206,7 @@ def _bearing_on(region: Array, looks: list[Look], glance: Glance) -> list[Look]:
         if each.kind in ("card", "back") and glance.share(region, [each.box.corners]) > ALTERED
     ]
     mask: Array = cv2.dilate(region, np.ones((3, 3), np.uint8))
-    mask |= drawn(region.shape, glance.small(cards, MARGIN))
+    mask |= glance.mask(cards, MARGIN)
     return [
         Look(look.scale, [f for f in look.found if glance.share(mask, [f.box.corners]) > BEARING])
         for look in looks

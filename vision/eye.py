@@ -10,7 +10,7 @@ from vision import cards, lessons, pieces, taught
 from vision.boxes import Array, Box, Cropper, outline_of
 from vision.covers import with_covers
 from vision.designs import Deck
-from vision.detector import Detection, Detector, grouped
+from vision.detector import Detection, Detector
 from vision.indices import looks_mirrored, read_indices
 from vision.labels import FACE_READER, FACES, INDEX_READER, PIECE_READER, UNKNOWN
 from vision.networks import WEIGHTS, Reader
@@ -93,11 +93,12 @@ class Eye:
         return survey(self.detector, cropper, partial(cards.credit, self._faces, cropper), closely)
 
     def _whole_cards(self, cropper: Cropper, found: Survey) -> list[Detection]:
+        if not found.card_length:
+            return []
         whole = [
             # Halved at worst, so that a taught design can still vouch for it.
             replace(best, score=best.score * (1 + cards.credit(self._faces, cropper, best.box)) / 2)
-            for best, *_ in grouped(found.all("card", "back"), taught.SAME_CARD)
-            if found.card_length and taught.could_be_whole(best, found.card_length)
+            for best in taught.whole_cards(found.all("card", "back"), found.card_length)
         ]
         return sorted(whole, key=lambda each: -each.score)
 

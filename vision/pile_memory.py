@@ -9,8 +9,9 @@ import numpy as np
 from vision import motion, taught
 from vision.bare_table import bare_table
 from vision.boxes import Array, Box, Cropper
+from vision.closer import changed_places, closer_look
 from vision.designs import Deck, Hint
-from vision.detector import Detection, grouped
+from vision.detector import Detection
 from vision.eye import Eye
 from vision.known_piles import KnownPile, Lies, cards_of
 from vision.labels import BACK
@@ -75,9 +76,9 @@ class PileMemory:
         for known in set(due).intersection(showing):
             known.read_again = None
 
-        new = self._unread(glance)
+        new = self._unread(taught.whole_cards(glance.found, glance.card_length), glance)
         hints = [hint for known in before for hint in known.hints()]
-        for known in self._read(self._retries.worth_reading(new, glance), hints, glance):
+        for known in self._read(self._to_read(new, hints, glance), hints, glance):
             self._plan_second_look(known, showing, glance)
             self._known.append(known)
         # A second look that finds nothing does not outweigh an unchanged picture.
@@ -92,17 +93,29 @@ class PileMemory:
         things = taught.as_things(known.pile for known in self._known)
         return things + [replace(back, under_arm=True) for back in taught.as_things(held)]
 
-    def _unread(self, glance: Glance) -> list[Detection]:
-        """The whole cards at rest that no known pile accounts for."""
+    def _to_read(self, new: list[Detection], hints: list[Hint], glance: Glance) -> list[Detection]:
+        """With better boxes for the faces that have just come."""
+        found = [*cards_of(self._known), *(each.box.corners for each in new)]
+        places = [*new, *self._unread(changed_places(glance, found), glance)]
+        tries = self._retries.worth_reading(places, glance)
+        unchanged = [c for _, c in hints if glance.share(glance.changed, [c]) < DISTURBED]
+        plain = [
+            each
+            for each in tries
+            if each.kind == "back" or taught.share(each.box, unchanged) > taught.SAME_CARD
+        ]
+        if rough := [each for each in tries if each not in plain]:
+            return plain + self._unread(closer_look(self._eye.detector, glance, rough), glance)
+        return plain
+
+    def _unread(self, cards: Iterable[Detection], glance: Glance) -> list[Detection]:
+        """Those at rest that no known pile accounts for."""
         topped = (k for k in self._covered if glance.share(glance.changed, k.cards[:1]) < DISTURBED)
         known = cards_of([*self._known, *topped])
-        cards = (each for each in glance.found if each.kind in ("card", "back"))
         return [
-            best
-            for best, *_ in grouped(cards, taught.SAME_CARD)
-            if taught.could_be_whole(best, glance.card_length)
-            and not taught.explained(best.box, known)
-            and glance.still([best.box.corners])
+            each
+            for each in cards
+            if not taught.explained(each.box, known) and glance.still([each.box.corners])
         ]
 
     def _backs(self, found: list[Detection], glance: Glance) -> list[taught.Pile]:

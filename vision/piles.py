@@ -149,8 +149,8 @@ class _Pile:
         return self._designs[name]
 
     def _unlike_beside(self, by: float) -> Array:
-        """The mask of what lies beside the pile, and is neither table nor card nor arm."""
-        rim = _grown(self.own, WIDTH // 2) & self.free & self._in_sight
+        """The mask of what lies beside the pile, and is neither table nor card."""
+        rim = _grown(self.own, WIDTH // 2) & self.free
         unlike: Array = rim & (self.unlike_table > self.contrast * by)
         return unlike
 
@@ -160,7 +160,7 @@ class _Pile:
         return bool(unlike < LEAST_SHOWING * math.prod(self.size) / 2)
 
     def strange(self) -> bool:
-        unlike = self._unlike_beside(STANDS_OUT)
+        unlike = self._unlike_beside(STANDS_OUT) & self._in_sight
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
         return bool(solid.sum() > STRANGE * math.prod(self.size) / 2)
 

@@ -1,6 +1,7 @@
 """Finds how large the cards are, and looks at the picture at the sizes that suit the detector."""
 
 import math
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -17,6 +18,7 @@ LARGEST_LOOK = 2560
 # A card's length as the detector sees it, in pixels.
 KNOWN_LENGTHS = (48, 250)
 CLOSE_LOOK, TURNED_LOOK = 160, 120
+ROOMY, SMALL_CARDS_LOOK = 58, 70  # cards shorter than the first are looked for at the second
 # How long a card may be in a look for that look's finds of a kind to count.
 USEFUL = {"card": (55, 240), "back": (55, 240), "index": (85, 280), "hand": (30, 130)}
 USEFUL |= {"marker": (70, 280), "die": (70, 280)}
@@ -88,13 +90,24 @@ def _card_length(looks: list[Look], credit: Credit) -> float | None:
     return float(lengths[order][np.searchsorted(weights[order].cumsum(), weights.sum() / 2)])
 
 
+def _scale_for_small_cards(looks: list[Look], most: float) -> float | None:
+    """A whole board's cards can be too small in every glance for their boxes to be believed."""
+    last = looks[-1]
+    lengths = [f.box.length for f in last.found if f.kind in ("card", "back") and f.score > CLEAR]
+    if not lengths or (length := statistics.median(lengths)) * last.scale >= ROOMY:
+        return None
+    return min(most, SMALL_CARDS_LOOK / length)
+
+
 def survey(detector: Detector, cropper: Cropper, credit: Credit, closely: bool = True) -> Survey:
     """`credit` says how far a box is believed to be a card: a tablecloth can have large ones."""
     side = max(cropper.picture.shape[:2])
     looks = [look_at(detector, cropper, glance / side) for glance in GLANCES]
     length = _card_length(looks, credit)
     if not closely:
-        return Survey(length, looks)
+        if scale := _scale_for_small_cards(looks, LAST_GLANCE / side):
+            looks.append(look_at(detector, cropper, scale))
+        return Survey(_card_length(looks, credit) if scale else length, looks)
     if length is None and side > GLANCES[-1] * WORTH_ANOTHER:
         looks.append(look_at(detector, cropper, LAST_GLANCE / side))
         length = _card_length(looks, credit)

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.boxes import Array, Box, Cropper, outline_of
 from vision.designs import Deck, Hint, Match
-from vision.detector import Detection
+from vision.detector import Detection, grouped
 from vision.labels import BACK, UNKNOWN
 from vision.observation import SURE, Thing
 from vision.piles import Layer, Surroundings, peel
@@ -29,10 +29,16 @@ NEARLY_BEST = 0.7  # of the best design's colours will do, if the detector too s
 Pile = list[Layer]  # top card first
 
 
-def could_be_whole(found: Detection, card_length: float) -> bool:
+def _could_be_whole(found: Detection, card_length: float) -> bool:
     box = found.box
     sized = WHOLE_LENGTH[0] < box.length / card_length < WHOLE_LENGTH[1]
     return found.score > LEAST_SCORE and sized and box.length < WHOLE_ASPECT * box.width
+
+
+def whole_cards(found: Iterable[Detection], card_length: float) -> list[Detection]:
+    """The surest find of each card or back that could be whole."""
+    cards = grouped((each for each in found if each.kind in ("card", "back")), SAME_CARD)
+    return [best for best, *_ in cards if _could_be_whole(best, card_length)]
 
 
 def read_piles(
@@ -43,11 +49,11 @@ def read_piles(
     card_length: float = math.inf,
     hints: Sequence[Hint] = (),
 ) -> list[Pile]:
-    """A pile for each top card among `found`."""
+    """A pile for each top card among `found`, which are tried in their order."""
     known = around.cards
     matches: list[tuple[Detection, Match | None]] = []
     piles: list[Pile] = []
-    for each in sorted(found, key=lambda each: -each.score):
+    for each in found:
         plain = [match.corners for _, match in matches if match and match.fit > PLAIN_FIT]
         if _plainly_back(deck, cropper, each):
             matches.append((each, None))

@@ -20,6 +20,7 @@ from vision.boxes import Array, Box, Cropper
 from vision.detector import Detection
 from vision.eye import Eye
 from vision.intruders import HOLDS_HAND, Intruder, arms_of, drawn, intruders, share_of
+from vision.labels import UNKNOWN
 from vision.observation import Arm, Observation, Outline, Point, Thing
 from vision.pieces import Reach
 from vision.survey import look_at
@@ -79,6 +80,9 @@ class Glance:
             replace(b, width=b.width + more, length=b.length + more) for b in map(Box.fit, shapes)
         )
         return [box.scaled(self.scale).corners for box in grown]
+
+    def mask(self, shapes: Iterable[Array], margin: float = 0.0) -> Array:
+        return drawn(self.changed.shape, self.small(shapes, margin))
 
     def share(self, mask: Array, shapes: Iterable[Array], margin: float = 0.0) -> float:
         return share_of(mask, self.small(shapes, margin))
@@ -209,7 +213,7 @@ class Watch:
         whole = [
             Box.fit(np.array(t.extent)).length
             for t in things
-            if t.kind == "card" and not t.covered_by and not t.under_arm
+            if t.kind == "card" and t.name != UNKNOWN and not (t.covered_by or t.under_arm)
         ]
         if whole:
             self._lengths.append(statistics.median(whole))
@@ -233,7 +237,7 @@ class Watch:
         scale = GLANCE / length / share
         found = [
             each
-            for window in _windows(active, picture.shape[1], length * share)
+            for window in windows(active, picture.shape[1], AROUND * length * share)
             for each in look_at(self._eye.detector, cropper, scale, window).found
         ]
         reaches = self._eye.reaches(cropper, [each for each in found if each.kind == "hand"])
@@ -275,10 +279,10 @@ class Watch:
         return hidden, hidden & limbs, arms_of(reaches, lively, resting, scale, length * scale)
 
 
-def _windows(active: Array, width: int, card_length: float) -> list[tuple[Array, Array]]:
+def windows(active: Array, width: int, margin: float) -> list[tuple[Array, Array]]:
     """The corners of separate rectangles round everything in a mask, in the picture's pixels."""
     scale, boxed = active.shape[1] / width, np.zeros_like(active)
-    around = round(AROUND * card_length * scale)
+    around = round(margin * scale)
     for mask, more in ((active, around), (boxed, 0), (boxed, 0)):
         contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         boxes = np.array([cv2.boundingRect(contour) for contour in contours])

@@ -70,7 +70,9 @@ class RuckusReferee:
         if self._see(seen) or len(game.entries) != self._entries:
             self._news = self._now
         quiet = self._now - self._news
-        if not quiet or (quiet < ALERT_S and self._now - self._reviewed >= REVIEW_S + quiet / 5):
+        due = quiet < ALERT_S and self._now - self._reviewed >= REVIEW_S + quiet / 5
+        # A play that has waited for its second reading is told the moment that its time is up.
+        if not quiet or due or self._reviewed < self._news + FIRST_WORD_S <= self._now:
             yield from self._review(game)
 
     def finish(self, game: Game) -> Iterator[Entry]:
