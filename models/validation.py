@@ -17,10 +17,10 @@ from models.readers import COURSES
 from vision.boxes import Cropper
 from vision.detector import Detector
 from vision.eye import Eye
+from vision.glancer import GLANCE
 from vision.labels import KINDS, UNKNOWN
 from vision.networks import Reader
 from vision.survey import Survey, close_looks, look_at
-from vision.watch import GLANCE
 
 LOOSELY, CLOSELY = 0.3, 0.5  # overlaps with the label: enough for a reader, and the usual measure
 IN_SIGHT = 0.7  # the share of a thing that shows

@@ -3,7 +3,7 @@
 import cv2
 
 from vision.boxes import Array, Cropper
-from vision.watch import MARGIN, Glance
+from vision.glance import MARGIN, Glance
 
 BLANK = (255, 0, 255)  # where the table has not been seen: no card is near to this colour
 

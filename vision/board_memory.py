@@ -13,11 +13,12 @@ from vision.boxes import Array, Box, Cropper, outline_of
 from vision.covers import with_covers
 from vision.detector import Detection, grouped
 from vision.eye import Eye
+from vision.glance import Glance
 from vision.labels import BACK
 from vision.observation import SURE, Outline, Thing
 from vision.pieces import SAME_PIECE
 from vision.survey import TURNED_LOOK, Look, Survey, close_looks, look_at
-from vision.watch import SAMPLES, Glance
+from vision.watch import SAMPLES
 
 MARGIN = 0.04  # card lengths round a thing that must be clear too
 CONTEXT = 0.35  # card lengths round a change that the detector is shown
@@ -26,6 +27,7 @@ BEARING = 0.1  # the share of a find that must lie on such a thing for it to be 
 SECOND_LOOK_S = 0.5  # after which a new piece, or an unsure card, is read again
 PATIENCE_S = 0.9  # that a changed region waits for an arm beside it to leave
 AGAIN_AT_ONCE = 3  # second looks that one glance takes, so that none holds the next play up
+VAST, SCOUTING = 60, 80  # square card lengths; a card's length in a look for what lies there
 CERTAIN = 0.9
 HELD_BACK_SCORE, NEW = 0.35, 0.6  # an empty red space looks like a back too, but is not new
 SAME_THING = 0.4  # overlap
@@ -89,6 +91,7 @@ class BoardMemory:
     def update(self, glance: Glance) -> list[Thing]:
         settled = 1 - glance.unsettled
         stale = self._spoil(glance, glance.altered)
+        self._pass_over_bare_table(glance, stale)
         reach = max(3, round(CONTEXT * glance.card_length * glance.scale))
         count, regions = cv2.connectedComponents(
             cv2.dilate(
@@ -130,6 +133,14 @@ class BoardMemory:
         self._stale_since[marked] = np.minimum(self._stale_since[marked], glance.time)
         return self._stale_since
 
+    def _pass_over_bare_table(self, glance: Glance, stale: Array) -> None:
+        """At first, and after a bump, most of what is to be read has nothing on it."""
+        unread = np.isfinite(stale) & (glance.unsettled == 0)
+        if np.count_nonzero(unread) > VAST * (glance.card_length * glance.scale) ** 2:
+            look = look_at(self._eye.detector, glance.cropper, SCOUTING / glance.card_length)
+            things = (each.box.corners for each in look.found if each.kind != "hand")
+            stale[unread & (glance.mask(things, CONTEXT) == 0)] = np.inf
+
     def _read(self, glance: Glance, stale: Array, region: Array) -> None:
         stale[region > 0] = np.inf
         x, y, width, height = (side / glance.scale for side in cv2.boundingRect(region))
@@ -152,9 +163,7 @@ class BoardMemory:
             if cut or glance.share(region, new.shape) < ALTERED:
                 continue
             if not new.clear(glance):
-                waiting = (
-                    glance.mask(new.shape, MARGIN) & glance.unsettled
-                ) > 0
+                waiting = (glance.mask(new.shape, MARGIN) & glance.unsettled) > 0
                 stale[waiting] = np.minimum(stale[waiting], glance.time)
                 continue
             alike = (k for k in self._known if k.thing.kind == thing.kind)

@@ -12,8 +12,8 @@ import numpy as np
 from vision import taught
 from vision.boxes import Array, Box
 from vision.detector import Detection, Detector
+from vision.glance import Glance, boxed, windows
 from vision.survey import look_at
-from vision.watch import Glance, windows
 
 CLOSER = 100  # a card's length in the detector's view
 AROUND = 0.3  # card lengths round a place that are looked at too
@@ -40,11 +40,11 @@ def changed_places(glance: Glance, known: Sequence[Array]) -> Iterator[Detection
 def closer_look(detector: Detector, glance: Glance, places: list[Detection]) -> list[Detection]:
     """The whole cards at some places. Then, in case those are wrong, what the glance found."""
     shapes, length = [each.box.corners for each in places], glance.card_length
-    mask = glance.mask(shapes)
+    mask = boxed(glance.mask(shapes), AROUND * length * glance.scale)
     cards = taught.whole_cards(
         (
             each
-            for window in windows(mask, glance.cropper.picture.shape[1], AROUND * length)
+            for window in windows(mask, glance.cropper.picture.shape[1])
             for each in look_at(detector, glance.cropper, CLOSER / length, window).found
             if taught.explained(each.box, shapes)
         ),

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ LEAST_SCORE = 0.1  # low, because a reader checks each find
 SAME_THING = 0.45  # two boxes of a kind that overlap more are one thing
 MOST_BOXES = 6000
 STRIDE = 32
+LARGE = 400_000  # pixels
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Runner(Protocol):
 
 class OnnxRunner:
     def __init__(self, path: Path) -> None:
-        self._network = Network(path)
+        self._network = Network(path, LARGE)
         facts = self._network.metadata
         free_size = all(isinstance(side, str) for side in self._network.shape[2:])
         if facts.get("task") != "obb" or facts.get("end2end") == "True" or not free_size:
@@ -69,19 +71,21 @@ class UltralyticsRunner:
             self.names: dict[int, str] = self._model.names
         except Exception as error:  # whatever unpickling a stranger's file raises
             raise VisionError(f"{path} cannot be loaded as a YOLO model.") from error
+        self._predicting = threading.Lock()  # a model keeps the last call's picture size
         if self._model.task != "obb":
             raise VisionError(f"{path} is a {self._model.task} model, and an OBB model is needed.")
 
     def boxes(self, picture: Array) -> Array:
         # Overlaps are left in (iou=1), so that both runners thin them out in the same way.
-        (result,) = self._model.predict(
-            picture,
-            imgsz=picture.shape[:2],
-            conf=LEAST_SCORE,
-            iou=1.0,
-            max_det=MOST_BOXES,
-            verbose=False,
-        )
+        with self._predicting:
+            (result,) = self._model.predict(
+                picture,
+                imgsz=picture.shape[:2],
+                conf=LEAST_SCORE,
+                iou=1.0,
+                max_det=MOST_BOXES,
+                verbose=False,
+            )
         rows: Array = result.obb.data.cpu().numpy()
         return rows
 

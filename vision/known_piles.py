@@ -8,8 +8,8 @@ from functools import cached_property
 from vision import taught
 from vision.boxes import Array, Box
 from vision.designs import Hint
+from vision.glance import DISTURBED, MARGIN, Glance
 from vision.labels import BACK, UNKNOWN
-from vision.watch import DISTURBED, MARGIN, Glance
 
 PLAIN_TOP = 0.99  # a top card that is named so surely has no hand on it
 

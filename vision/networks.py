@@ -1,5 +1,6 @@
 """Finds the shipped weights, and runs ONNX networks."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
@@ -23,18 +24,25 @@ Answers = dict[str, Array]
 
 
 class Network:
-    def __init__(self, path: Path) -> None:
+    """Threads cost more than they gain, so only an input of `large` pixels gets every core."""
+
+    def __init__(self, path: Path, large: int) -> None:
+        self._large = large
         silence_onnxruntime()
         import onnxruntime
 
-        options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_cpu_mem_arena = False  # the arena would keep the largest picture's memory
-        options.log_severity_level = 3
-        try:
-            self._session = onnxruntime.InferenceSession(
+        def session(threads: int) -> onnxruntime.InferenceSession:
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = threads
+            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+            options.enable_cpu_mem_arena = False  # it would keep the largest picture's memory
+            options.log_severity_level = 3
+            return onnxruntime.InferenceSession(
                 path.read_bytes(), options, providers=["CPUExecutionProvider"]
             )
+
+        try:
+            self._session, self._on_every_core = session(1), session(0)
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise VisionError(f"{path} cannot be loaded as an ONNX model.") from error
         self._input: str = self._session.get_inputs()[0].name
@@ -45,14 +53,15 @@ class Network:
         """Run on a stack of BGR pictures."""
         planes = np.ascontiguousarray(pictures[..., ::-1].transpose(0, 3, 1, 2), np.float32)
         planes /= 255
-        output: Array = self._session.run(None, {self._input: planes})[0]
+        session = self._on_every_core if pictures[..., 0].size >= self._large else self._session
+        output: Array = session.run(None, {self._input: planes})[0]
         return output
 
 
 class Reader:
     def __init__(self, spec: ReaderSpec, weights: Path) -> None:
         self.spec = spec
-        self._network = Network(weights / f"{spec.name}.onnx")
+        self._network = Network(weights / f"{spec.name}.onnx", BATCH * math.prod(spec.size))
 
     def read(self, crops: list[Array]) -> list[Answers]:
         """For each crop, each head's probabilities."""

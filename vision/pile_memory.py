@@ -13,12 +13,13 @@ from vision.closer import changed_places, closer_look
 from vision.designs import Deck, Hint
 from vision.detector import Detection
 from vision.eye import Eye
+from vision.glance import DISTURBED, Glance
 from vision.known_piles import KnownPile, Lies, cards_of
 from vision.labels import BACK
 from vision.observation import Outline, Thing
 from vision.piles import Surroundings
 from vision.retries import SAME_PLACE, Retries, longer
-from vision.watch import DISTURBED, SAMPLES, Glance
+from vision.watch import SAMPLES
 
 # After which a new pile is read again, which a doubtful play waits for; and any other.
 SECOND_LOOK_S, LATER_LOOK_S = 0.15, 0.55

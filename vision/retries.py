@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from vision import taught
 from vision.boxes import Array, Box
 from vision.detector import Detection
-from vision.watch import DISTURBED, MARGIN, TOUCHED, Glance
+from vision.glance import DISTURBED, MARGIN, TOUCHED, Glance
 
 RETRY_S, LONGEST_WAIT_S = 0.3, 4.0
 SOUGHT_S = 1.0  # a card that was in sight is looked for so long, since one glance can miss it

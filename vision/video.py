@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import heappop, heappush
 from urllib.parse import urlsplit
 
 import av
@@ -22,6 +23,7 @@ from vision.photos import shrunk
 PATIENCE_S = 5.0  # for a stream to answer, and for its next frame
 STEP_S = 0.19  # between the frames that are looked at: five a second
 READ_AHEAD = 4  # frames
+MOST_REORDERED = 16  # frames, by H.264's rules
 USUAL_RATE = 30  # frames a second, where a stream gives no times
 _PROMPTLY = {"analyzeduration": "300000"}  # microseconds; FFmpeg would study a stream for seconds
 
@@ -72,7 +74,39 @@ def every(gap: float) -> Wanted:
     return wanted
 
 
-def _decoded(film: InputContainer, wanted: Wanted, live: bool) -> Iterator[Frame]:
+def _sparingly(film: InputContainer, needed: Wanted) -> Iterator[av.VideoFrame]:
+    """H.264's frames, less those that are not needed and that no other is built on.
+
+    Packets come out of order, so some are held until all the earlier times are known.
+    """
+    stream, start = film.streams.video[0], None
+    held, times, spared = deque[av.Packet](), list[float](), set[float]()
+
+    def decode(packet: av.Packet) -> list[av.VideoFrame]:
+        spare = packet.pts in spared
+        spared.discard(packet.pts)
+        stream.codec_context.skip_frame = "NONREF" if spare else "DEFAULT"
+        return stream.decode(packet)
+
+    for packet in film.demux(stream):
+        held.append(packet)
+        if packet.pts is not None and not packet.is_discard:
+            heappush(times, packet.pts)
+        if len(held) > MOST_REORDERED:
+            first = held.popleft()
+            while times and first.pts is not None and times[0] <= first.pts:
+                time = float((pts := heappop(times)) * first.time_base)
+                start = time if start is None else start
+                if not needed(time - start):
+                    spared.add(pts)
+            yield from decode(first)
+    for packet in held:
+        yield from decode(packet)
+
+
+def _decoded(
+    film: InputContainer, wanted: Wanted, needed: Wanted | None, live: bool
+) -> Iterator[Frame]:
     stream, colours = film.streams.video[0], VideoReformatter()  # one, since it is slow to set up
 
     def upright(frame: av.VideoFrame, time: float) -> Frame:
@@ -87,7 +121,9 @@ def _decoded(film: InputContainer, wanted: Wanted, live: bool) -> Iterator[Frame
                     yield from (upright(frame, time) for frame in stream.decode(packet))
         return
     start, passed_over = None, None
-    for number, frame in enumerate(film.decode(stream)):
+    sparing = needed and stream.codec_context.name == "h264"
+    frames = _sparingly(film, needed) if needed and sparing else film.decode(stream)
+    for number, frame in enumerate(frames):
         time = number / USUAL_RATE if frame.pts is None else frame.time
         start = time if start is None else start
         passed_over = None if wanted(time - start) else (frame, time - start)
@@ -97,8 +133,13 @@ def _decoded(film: InputContainer, wanted: Wanted, live: bool) -> Iterator[Frame
         yield upright(*passed_over)
 
 
-def video_frames(source: str, wanted: Wanted = lambda _: True) -> Generator[Frame, None, None]:
-    """The frames whose times are wanted, and a file's last one."""
+def video_frames(
+    source: str, wanted: Wanted = lambda _: True, needed: Wanted | None = None
+) -> Generator[Frame, None, None]:
+    """The frames whose times are wanted, and a file's last one.
+
+    `needed` is asked ahead of decoding, and should answer as `wanted` will.
+    """
     name, live, begun = shown_as(source), is_stream(source), False
     try:
         # "file:" keeps a colon in a file's name from being taken for a protocol.
@@ -109,7 +150,7 @@ def video_frames(source: str, wanted: Wanted = lambda _: True) -> Generator[Fram
         ) as film:
             if not film.streams.video:
                 raise VisionError(f"{name} has no pictures in it.")
-            for frame in _decoded(film, wanted, live):
+            for frame in _decoded(film, wanted, needed, live):
                 begun = True
                 yield frame
     except (av.FFmpegError, OSError) as error:
@@ -121,8 +162,9 @@ def video_frames(source: str, wanted: Wanted = lambda _: True) -> Generator[Fram
         raise VisionError(f"{name} is damaged or cut short.") from None
 
 
-def read_ahead(frames: Iterator[Frame]) -> Iterator[Frame]:
-    """The same frames, decoded on another core while the last one is being looked at."""
+def looks(path: str) -> Iterator[Frame]:
+    """The frames of a film that are looked at, decoded on another core ahead of their use."""
+    frames = video_frames(path, every(STEP_S), every(STEP_S))
 
     def prepare() -> Frame | None:
         frame = next(frames, None)

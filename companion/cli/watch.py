@@ -31,7 +31,7 @@ def watch(
     from companion.following import Following
     from companion.referee.report import ruckus_report
     from companion.referee.rumble import rumble_report
-    from vision.video import STEP_S, duration, every, read_ahead, video_frames
+    from vision.video import duration, looks
 
     game = Game(table.setup)
     following = Following(eye, table.deck, Placing(seats=table.seats), table.knock)
@@ -40,10 +40,10 @@ def watch(
         with click.progressbar(
             length=seconds, label="Watching", file=sys.stderr, hidden=hidden
         ) as bar:
-            for frame in read_ahead(video_frames(str(video), every(STEP_S))):
-                for entry in following.entries(following.watch.see(frame), game):
+            for seen in following.watch.follow(looks(str(video))):
+                for entry in following.entries(seen, game):
                     game.add(entry)
-                bar.update(int(frame.time) - bar.pos)
+                bar.update(int(seen.time) - bar.pos)
     for entry in following.referee.finish(game):
         game.add(entry)
     report = ruckus_report if table.deck else rumble_report
