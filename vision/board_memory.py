@@ -56,7 +56,7 @@ class _Known:
         return Box.fit(self.shape[0])
 
     def clear(self, glance: Glance) -> bool:
-        near = glance.near(glance.unsettled, self.thing.center)
+        near = glance.near(glance.unsettled, self.box)
         return not near or glance.clear(self.shape, MARGIN)
 
 
@@ -117,8 +117,7 @@ class BoardMemory:
             # A die can be rolled to the same spot, and pips are too small to show as a change.
             handled = known.thing.kind != "card" and not known.clear(glance)
             if handled or (
-                glance.near(changed, known.thing.center)
-                and glance.share(changed, known.shape) > ALTERED
+                glance.near(changed, known.box) and glance.share(changed, known.shape) > ALTERED
             ):
                 spoilt += known.shape
             else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +13,7 @@ COVERS = 0.15  # the share of the smaller of two things that must overlap
 NEAR = 0.7  # card lengths between middles, beyond which nothing can overlap so much
 
 
+@lru_cache(maxsize=256)  # most of a board is as it was
 def _box(outline: Outline) -> Box:
     return Box.fit(np.array(outline))
 
@@ -20,9 +22,10 @@ def with_covers(things: Sequence[Thing], arms: Sequence[Box] = ()) -> list[Thing
     """Adds to each thing's `covered_by`, and sets `under_arm`."""
     showing = [_box(thing.outline) for thing in things]
     centers, linked = np.array([box.center for box in showing]), []
-    for thing, own in zip(things, showing, strict=True):
+    for number, (thing, own) in enumerate(zip(things, showing, strict=True)):
         extent, over = _box(thing.extent), set(thing.covered_by)
         near = np.linalg.norm(centers - extent.center, axis=1) < extent.length * NEAR
+        near[number] = False
         for n in np.flatnonzero(near).tolist() if thing.kind == "card" else ():
             shared = showing[n].shared_area(extent)
             if things[n].kind == "card":  # it counts where this one should be seen, and is not

@@ -3,6 +3,7 @@
 import ast
 import math
 import threading
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from vision.offline import silence_ultralytics
 LEAST_SCORE = 0.1  # low, because a reader checks each find
 SAME_THING = 0.45  # two boxes of a kind that overlap more are one thing
 MOST_BOXES = 6000
+CROWD, CELL = 300, 256  # more boxes are first thinned out in squares of so many pixels
 STRIDE = 32
 LARGE = 400_000  # pixels
 
@@ -114,10 +116,20 @@ class Detector:
         found = []
         for number, kind in self._runner.names.items():
             some = rows[rows[:, 6] == number].tolist() if kind in KINDS else []
-            shapes = [((x, y), (w, h), math.degrees(angle)) for x, y, w, h, angle, *_ in some]
-            for n in cv2.dnn.NMSBoxesRotated(shapes, [row[5] for row in some], 0, SAME_THING):
-                found.append(Detection(kind, Box(*some[n][:5]).lengthwise(), some[n][5]))
+            if len(some) > CROWD:  # each is held against all that are kept, however far off
+                cells = defaultdict[tuple[float, float], list[list[float]]](list)
+                for row in some:
+                    cells[row[0] // CELL, row[1] // CELL].append(row)
+                some = [row for cell in cells.values() for row in _thinned(cell)]
+            found += (Detection(kind, Box(*row[:5]).lengthwise(), row[5]) for row in _thinned(some))
         return found
+
+
+def _thinned(rows: list[list[float]]) -> list[list[float]]:
+    """The surest of the boxes that overlap, surest first."""
+    shapes = [((x, y), (w, h), math.degrees(angle)) for x, y, w, h, angle, *_ in rows]
+    kept = cv2.dnn.NMSBoxesRotated(shapes, [row[5] for row in rows], 0, SAME_THING)
+    return [rows[n] for n in kept]
 
 
 def grouped(detections: Iterable[Detection], overlap: float = SAME_THING) -> list[list[Detection]]:

@@ -1,7 +1,7 @@
 """One frame, roughly seen: what has changed, what moves, what is hidden, and what lies where."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
@@ -10,7 +10,7 @@ import numpy as np
 from vision.boxes import Array, Box, Cropper, Window
 from vision.detector import Detection
 from vision.intruders import drawn, share_of
-from vision.observation import Arm, Point
+from vision.observation import Arm
 
 MARGIN = 0.14  # card lengths round a thing that must be clear too
 DISTURBED, TOUCHED = 0.02, 0.04  # shares of a thing that have changed, or have an arm on them
@@ -56,9 +56,8 @@ class Glance:
 
     def small(self, shapes: Iterable[Array], margin: float = 0.0) -> list[Array]:
         more = 2 * margin * self.card_length
-        grown = (
-            replace(b, width=b.width + more, length=b.length + more) for b in map(Box.fit, shapes)
-        )
+        boxes = map(Box.fit, shapes)
+        grown = (Box(b.x, b.y, b.width + more, b.length + more, b.angle) for b in boxes)
         return [box.scaled(self.scale).corners for box in grown]
 
     def mask(self, shapes: Iterable[Array], margin: float = 0.0) -> Array:
@@ -73,10 +72,11 @@ class Glance:
     def touched(self, shapes: list[Array], margin: float = MARGIN) -> bool:
         return self.share(self.hidden, shapes, margin) >= TOUCHED
 
-    def near(self, mask: Array, point: Point) -> bool:
-        """A quick test of whether a mask comes within a card's length of a point."""
-        x, y, reach = (round(value * self.scale) for value in (*point, self.card_length))
-        return bool(mask[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach].any())
+    def near(self, mask: Array, box: Box) -> bool:
+        """A quick test of whether a mask comes within a card's length of a box's middle."""
+        x, y, reach = (round(value * self.scale) for value in (box.x, box.y, self.card_length))
+        around = mask[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach]
+        return bool(np.count_nonzero(around))
 
     def clear(self, shapes: list[Array], margin: float = MARGIN) -> bool:
         return self.still(shapes) and not self.touched(shapes, margin)

@@ -106,9 +106,9 @@ def drawn(shape: tuple[int, ...], shapes: list[Array]) -> Array:
 
 def share_of(mask: Array, shapes: list[Array]) -> float:
     """How much of some shapes a mask covers."""
-    points = np.vstack(shapes)
-    (left, top), (right, bottom) = np.maximum([points.min(0), points.max(0) + 2], 0).astype(int)
-    near = mask[top:bottom, left:right]
-    if not near.any():
+    x, y, across, down = cv2.boundingRect(np.concatenate(shapes, dtype=np.float32))
+    left, top = max(0, x), max(0, y)
+    near = mask[top : max(0, y + down + 1), left : max(0, x + across + 1)]
+    if not np.count_nonzero(near):
         return 0.0
     return float(cv2.mean(near, drawn(near.shape, [s - (left, top) for s in shapes]))[0])

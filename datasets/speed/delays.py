@@ -9,6 +9,7 @@ from datasets.judging import EARLY_S, LATE_S, Json
 from datasets.motion import Action
 
 PLAYS = ("set", "build", "steal", "move")
+PROMPT_S = 1
 
 Shown = tuple[float, Json]  # a version of an event, and when in the film a screen first had it
 
@@ -58,10 +59,10 @@ class Delays:
             ("the last arm", self.after_arms),
         ):
             usual, worst = np.percentile(delays or [np.nan], [50, 95])
-            prompt = sum(delay < 1 for delay in delays)
+            prompt = sum(delay < PROMPT_S for delay in delays)
             yield (
                 f"  from {since} leaving: {usual:.2f} s, and {worst:.2f} s at the 95th percentile; "
-                f"{prompt} in under 1 s."
+                f"{prompt} in under {PROMPT_S} s."
             )
         after = ", ".join(f"{delay:.1f}" for delay in sorted(self.flagged))
         yield (

@@ -15,9 +15,9 @@ from datasets.speed.running import game_options, run
 from vision.detector import STRIDE
 from vision.networks import WEIGHTS
 from vision.offline import silence_ultralytics
-from vision.video import duration, every, video_frames
+from vision.video import Frame, duration, every, video_frames
 
-SAMPLED = 8  # frames on which the usual way is timed
+SAMPLED = 10  # frames on which the usual way is timed, before Railbird's run and again after it
 
 
 def _decoding(film: Path) -> tuple[float, int]:
@@ -28,20 +28,20 @@ def _decoding(film: Path) -> tuple[float, int]:
     return time.monotonic() - began, frames
 
 
-def _usual_way(film: Path) -> float:
-    """Seconds for `YOLO.predict` on one whole frame, with every core."""
+def _usual_way(sample: Sequence[Frame]) -> list[float]:
+    """Seconds for `YOLO.predict` on each whole frame, with every core."""
     silence_ultralytics()
     import torch
     from ultralytics import YOLO
 
     cores, model, times = torch.get_num_threads(), YOLO(WEIGHTS / "detector.pt"), []
-    for frame in video_frames(str(film), every(duration(str(film)) / SAMPLED)):
+    for frame in (sample[0], *sample):  # the first call sets the model up
         size = [side + -side % STRIDE for side in frame.picture.shape[:2]]
         began = time.monotonic()
         model.predict(frame.picture, imgsz=size, device="cpu", verbose=False)
         times.append(time.monotonic() - began)
         torch.set_num_threads(cores)  # ultralytics leaves one idle
-    return statistics.median(times[1:])
+    return times[1:]
 
 
 def compare(folders: Sequence[Path]) -> Iterator[str]:
@@ -49,13 +49,16 @@ def compare(folders: Sequence[Path]) -> Iterator[str]:
     marks = Counter[str]()
     for folder in folders:
         film = folder / "film.mp4"
+        sample = list(video_frames(str(film), every(duration(str(film)) / SAMPLED)))
+        times = _usual_way(sample)
         with tempfile.TemporaryDirectory() as home:
             options = game_options(Path(home), folder)
             began = time.monotonic()
             report = json.loads(run(Path(home), "watch", film, *options, "--json"))
             ours = time.monotonic() - began
+        times += _usual_way(sample)
         floor, frames = _decoding(film)
-        usual = _usual_way(film) * frames
+        usual = statistics.median(times) * frames
         truth = json.loads((folder / "truth.json").read_text("utf-8"))
         marks += mark_events(truth, report)[0]
         marks += mark_scores(truth, truth["scores"], report) if truth.get("scores") else Counter()

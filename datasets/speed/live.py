@@ -21,7 +21,7 @@ from datasets.ruckus.film import RuckusStudio
 from datasets.ruckus.style import Style
 from datasets.rumble import acting
 from datasets.rumble.film import RumbleStudio
-from datasets.speed.delays import Delays, Shown, version
+from datasets.speed.delays import PROMPT_S, Delays, Shown, version
 from datasets.speed.running import Dashboard, game_options
 from datasets.speed.webcam import CAMERA, Webcam, shoot
 
@@ -100,7 +100,7 @@ def _staged(game: str, seed: int, art: Art) -> tuple[Studio, Json]:
 def play_live(games: Sequence[tuple[str, int]], art: Art, folder: Path) -> Iterator[str]:
     figures = Figures()
     for game, seed in games:
-        yield f"Playing {game}, seed {seed} ..."
+        delays, behind = len(figures.delays.after_hand), len(figures.behind)
         studio, truth = _staged(game, seed, art)
         frames = shoot(studio, truth, folder / f"{game}-{seed}")
         with tempfile.TemporaryDirectory() as home, Webcam(frames) as webcam:
@@ -108,6 +108,12 @@ def play_live(games: Sequence[tuple[str, int]], art: Art, folder: Path) -> Itera
             with Dashboard(Path(home), "--source", webcam.url, *options) as dashboard:
                 figures.starts.append(dashboard.start_s)
                 _measure(dashboard, webcam, studio.action, figures)
+        own = figures.delays.after_hand[delays:]
+        late = ", ".join(f"{delay:.1f} s" for delay in sorted(own) if delay >= PROMPT_S) or "none"
+        yield (
+            f"{game} {seed}: {len(own)} plays shown, late: {late}; "
+            f"at most {max(figures.behind[behind:]):.1f} s behind."
+        )
     yield f"The first page came within {max(figures.starts):.1f} s of the command."
     yield from figures.delays.lines()
     yield (
