@@ -1,17 +1,15 @@
 """A pile that has been read, and whether it still lies as it did."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
 from vision import taught
 from vision.boxes import Array, Box
-from vision.designs import Hint
+from vision.designs import FITS_WELL, Hint
 from vision.glance import DISTURBED, MARGIN, Glance
 from vision.labels import BACK, UNKNOWN
-
-PLAIN_TOP = 0.99  # a top card that is named so surely has no hand on it
 
 
 class Lies(Enum):
@@ -50,22 +48,24 @@ class KnownPile:
     def shows(self) -> bool:
         return self.lies in (Lies.IN_SIGHT, Lies.EARLY)
 
-    def hints(self) -> Iterator[Hint]:
+    @property
+    def hint(self) -> Hint | None:
         top = self.pile[0]
-        return ((name, top.extent) for name, chance in top.names.items() if chance > PLAIN_TOP)
+        return (next(iter(top.names)), top.extent) if top.fit > FITS_WELL else None
 
     def take_in(self, glance: Glance) -> None:
-        """Whether a reading that has just been made can stand."""
+        """Whether a fresh reading can stand. A top card that fits well has no hand on it."""
         if glance.settled(self.cards):
             self.lies = Lies.IN_SIGHT
-        elif self.face_up and any(self.hints()) and glance.let_go(self.cards):
+        elif self.face_up and self.hint and glance.let_go(self.cards):
             self.lies = Lies.EARLY
         else:
             self.lies = Lies.GONE
 
     def follow(self, glance: Glance) -> None:
         if self.lies is Lies.EARLY:
-            return self.take_in(glance)
+            self.take_in(glance)
+            return
         covered = self.lies is Lies.COVERED
         disturbed = glance.share(glance.changed, self.cards, MARGIN) >= DISTURBED
         if disturbed or covered:
@@ -78,7 +78,6 @@ class KnownPile:
             self.lies = Lies.GONE  # a card can be added to a squared pile and hardly show
         else:
             self.lies, self._altered = Lies.IN_SIGHT, 0.0
-        return None
 
 
 def cards_of(piles: Iterable[KnownPile]) -> list[Array]:

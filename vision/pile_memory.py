@@ -25,6 +25,7 @@ from vision.watch import SAMPLES
 SECOND_LOOK_S, LATER_LOOK_S = 0.15, 0.55
 AGAIN_AT_ONCE = 2  # second looks that one glance takes, so that none holds the next play up
 STRANGER_LOOK_S = 1.0  # after that, for a card that still has no name
+NEW = 0.5  # of a card: so much of its place has changed
 NEXT_CARD = 0.4  # card lengths from a pile, within which an arm could hide more of it
 
 
@@ -78,7 +79,7 @@ class PileMemory:
             known.read_again = None
 
         new = self._unread(taught.whole_cards(glance.found, glance.card_length), glance)
-        hints = [hint for known in before for hint in known.hints()]
+        hints = [known.hint for known in before if known.hint]
         for known in self._read(self._to_read(new, hints, glance), hints, glance):
             self._plan_second_look(known, showing, glance)
             self._known.append(known)
@@ -88,6 +89,10 @@ class PileMemory:
 
         held = self._backs(new, glance)
         lately += [Box.fit(back.extent) for (back,) in held]
+        # A new card that could not be read may be tried again, though nothing else changes.
+        lately += [
+            each.box for each in new if glance.share(glance.altered, [each.box.corners]) > NEW
+        ]
         self._retries.seek(lately, cards_of(self._known), glance)
         if glance.whole and not any(known.face_up for known in (*self._known, *self._covered)):
             self._bare = bare_table(glance, self._bare)

@@ -55,6 +55,7 @@ class Layer:
     names: dict[str, float]
     extent: Array  # four corners in the picture
     showing: Array
+    fit: float = 0.0  # of a top card that has been matched
 
 
 @dataclass(frozen=True)
@@ -258,7 +259,7 @@ def _misfit(seen: Array, design: Array) -> float:
 
 def peel(deck: Deck, cropper: Cropper, top: Match, around: Surroundings) -> list[Layer]:
     """The cards of a pile, top first."""
-    layers = [Layer(top.names, top.corners, top.corners)]
+    layers = [Layer(top.names, top.corners, top.corners, top.fit)]
     if top.name == BACK:
         return layers
     pile, name = _Pile(deck, cropper, top, around), top.name

@@ -29,6 +29,7 @@ class _Tried:
     box: Box
     until: float
     wait: float
+    detected: bool  # and not merely changed
     blocked: list[Array] | None = None  # the cards that were read there, with an arm too near
     let_go: bool = False  # they were already free of limbs
     stirred: bool = False  # something has passed over since
@@ -61,13 +62,16 @@ class Retries:
         ]
         fresh, retries = [], 0
         for each in (each for each in found if _in_view(each, glance)):
-            same = [old for old in tried if each.box.overlap(old.box) >= SAME_PLACE]
+            alike = [old for old in tried if old.detected or not each.score]
+            same = [old for old in alike if each.box.overlap(old.box) >= SAME_PLACE]
             if all(old.until <= glance.time for old in same):
-                again = taught.explained(each.box, [old.box.corners for old in tried])
+                again = taught.explained(each.box, [old.box.corners for old in alike])
                 retries += again
                 if not again or retries <= RETRIES_AT_ONCE:
                     fresh.append((each, longer([old.wait for old in same], RETRY_S)))
-        self._tried = tried + [_Tried(each.box, glance.time + wait, wait) for each, wait in fresh]
+        self._tried = tried + [
+            _Tried(each.box, glance.time + wait, wait, each.score > 0) for each, wait in fresh
+        ]
         return [each for each, _ in fresh]
 
     def note(self, cards: list[Array], kept: bool, glance: Glance) -> None:

@@ -72,8 +72,12 @@ def read_piles(
         piles.append(peel(deck, cropper, top, replace(around, cards=others)))
         taken += [layer.extent for layer in piles[-1]]
     for each, named in matches:
-        if not named and each.score > STRANGER_SCORE and not explained(each.box, taken):
-            piles.append(lone(BACK if is_back(deck, cropper, each) else UNKNOWN, each))
+        if named or each.score <= STRANGER_SCORE or explained(each.box, taken):
+            continue
+        back = is_back(deck, cropper, each)
+        # The end of a splay, or the whole of it, can pass for one more card.
+        if back or share(each.box, taken) < OVERLAPPED:
+            piles.append(lone(BACK if back else UNKNOWN, each))
             taken.append(each.box.corners)
     return piles
 

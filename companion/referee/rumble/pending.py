@@ -14,6 +14,7 @@ from vision.observation import Point
 # How long the table must stand: a fair move, one that rests on less, and a marker that may only
 # be pausing while its owner counts or thinks.
 PROMPT_S, CHECKED_S, PATIENCE_S = 0.15, 1.5, 12.0
+NO_DIE_S = 0.35  # for a fair move to an empty space, with no throw seen
 FADED_S = 1.5 * CHECKED_S  # the same for a space that shows something, but no longer its card
 UPHEAVAL = 3  # so many cards gone at once is a head, a sweep or a gap in watching: not a turn
 
@@ -171,7 +172,7 @@ class Pending:
         paused = spot.had_card >= stay.first  # the marker was seen standing on the card
         if not faults and not (landing.took and (paused or spot.shows is not Shows.NOTHING)):
             plain = landing.roll or taken
-            return overtaken or stood >= (PROMPT_S if plain else CHECKED_S / 2)
+            return overtaken or stood >= (PROMPT_S if plain else NO_DIE_S)
 
         self.wanted.append(senses.grid.places[landing.to])
         if landing.throw and not legal:
