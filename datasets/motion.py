@@ -13,6 +13,7 @@ from vision.observation import Point
 CARD_WIDTH = 1 / 1.4
 HALF_WIDTH, HALF_HEIGHT = 5.6, 3.15  # of the table in view
 HEAD_RADIUS = 1.5
+AWAY = 1.0  # a hand so far from a play has left it
 TICK_S, GLIMPSE_S = 0.02, 0.4  # a play that shows for less between two arms has not been in sight
 
 
@@ -117,7 +118,7 @@ class Action:
         reach = self._reach(player, t)
         steps = [t + n * TICK_S for n in range(round((reach.end - t) / TICK_S))] or [reach.end]
         place = reach.at(steps[0]).point
-        return max(each for each in steps if math.dist(reach.at(each).point, place) < 1)
+        return max(each for each in steps if math.dist(reach.at(each).point, place) < AWAY)
 
     def uncovered(self, player: int, t: float) -> float:
         """The same for whoever's hand, arm or head was the last to leave that play in sight."""
@@ -129,8 +130,10 @@ class Action:
         )
         for now, reaches, leans in passing:
             gaps = [distance_to_line(place, each.at(now).point, each.shoulder) for each in reaches]
-            gaps += [math.dist(place, each.at(now).point) - HEAD_RADIUS + 0.5 for each in leans]
-            if min(gaps, default=1) < 1:
+            gaps += [
+                math.dist(place, each.at(now).point) - HEAD_RADIUS + AWAY / 2 for each in leans
+            ]
+            if min(gaps, default=AWAY) < AWAY:
                 clear_since = now
             elif now - clear_since >= GLIMPSE_S:
                 break

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
@@ -31,6 +32,13 @@ class Glance:
     searched: Array
     arms: list[Arm]
     afresh: bool  # the scale has just been found, and nothing known from before holds
+
+    @classmethod
+    def of_still_table(
+        cls, time: float, cropper: Cropper, card_length: float, shape: tuple[int, ...]
+    ) -> Self:
+        none = np.zeros(shape, np.uint8)
+        return cls(time, cropper, card_length, [], none, none, none, none, none, [], afresh=False)
 
     @property
     def whole(self) -> bool:

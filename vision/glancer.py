@@ -100,7 +100,7 @@ class Glancer:
         if everywhere := time >= self._whole_look_at and (self._unsearched or active.any()):
             active, self._whole_look_at = np.ones_like(active), time + WHOLE_LOOK_S
         elif not active.any():
-            return Glance(time, cropper, length, [], *[active] * 5, [], afresh)
+            return Glance.of_still_table(time, cropper, length, active.shape)
         self._unsearched = bool(changed.any()) or (self._unsearched and not everywhere)
         searched, found = self.search(frame, active, length)
         rough, share = _rough(frame, length)

@@ -42,6 +42,17 @@ def test_a_roll_out_of_sight_is_unverified():
     assert table.report["events"][-1]["roll_seen"] is False and table.quiet
 
 
+def test_a_move_to_an_empty_space_with_no_die_in_sight_shows_within_a_second():
+    table = opened()
+    table.turn(RED, 2, (1, 3))
+    table.turn(BLUE, 1, (1, 7))
+    table.roll(RED, 2, in_sight=False)
+    table.t, landed = table.hands.move(RED, table.t, (0, 4))
+    deadline = table.timeline.hand_left(RED, landed) + 0.85  # the rest is for reading and sending
+    table.watch(lambda seen: seen if seen.time < deadline else None, finish=False)
+    assert table.moves[4:] == [(RED, 2, (0, 4))]
+
+
 def test_go_again_gives_another_move():
     table = opened()
     table.turn(RED, 3, (2, 5))

@@ -20,7 +20,7 @@ from vision import feed, webcam
 from vision.errors import VisionError
 from vision.feed import Feed
 from vision.lookout import Lookout
-from vision.video import Frame, video_frames
+from vision.video import STEP_S, Frame, every, looks, video_frames
 
 
 def started(source):
@@ -36,7 +36,7 @@ def write_video(path, milliseconds, rotation=0):
         if rotation:
             stream.set_display_rotation(rotation)
         for n, pts in enumerate(milliseconds):
-            picture = paint.flat(128, 64, (40 * n,) * 3)
+            picture = paint.flat(128, 64, (40 * n % 200,) * 3)
             picture[:16, :16] = 255
             frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
             frame.pts = pts
@@ -50,6 +50,15 @@ def test_a_phone_video_keeps_its_uneven_times_and_is_turned_upright(tmp_path):
     assert [frame.time for frame in frames] == pytest.approx([0, 0.04, 0.5, 0.53])
     assert frames[0].picture.shape == (128, 64, 3)
     assert frames[0].picture[4, -4].min() > 200  # a quarter turn clockwise
+
+
+def test_frames_that_nothing_needs_are_left_undecoded_and_no_look_changes(tmp_path):
+    path = str(tmp_path / "film.mp4")
+    write_video(path, [33 * n + n % 4 for n in range(120)])
+    assert len(list(video_frames(path, needed=every(STEP_S)))) < 110
+    spared, plain = list(looks(path)), list(video_frames(path, every(STEP_S)))
+    assert [frame.time for frame in spared] == [frame.time for frame in plain]
+    assert all(np.array_equal(a.picture, b.picture) for a, b in zip(spared, plain, strict=True))
 
 
 def test_a_video_plays_to_its_last_frame_which_stays(tmp_path):

@@ -183,9 +183,8 @@ def test_a_patterned_cloth_is_not_counted_as_more_cards(deck):
     lay(table, [FACES["fox"]] * 3, -0.44, 0)
     cropper = Cropper(table.photo())
     top = deck.match(cropper, Box(400, 300, 170 / 1.4, 170, 0))
-    assert [
-        next(iter(layer.names)) for layer in peel(deck, cropper, top, Surroundings(bare=bare))
-    ] == ["fox"] * 3
+    pile = peel(deck, cropper, top, Surroundings(bare=bare))
+    assert [next(iter(layer.names)) for layer in pile] == ["fox"] * 3
 
 
 def test_picture_cards_never_make_a_picture_a_mirror_image(eye, monkeypatch):
@@ -208,6 +207,22 @@ def test_a_lesson_is_the_card_and_not_the_picture_in_its_frame():
     assert subject([outer], [inner, outer]) == outer.box
     faint = [Detection("back", Box(x, 158, 110, 170, 0), 0.2) for x in (161, 170)]
     assert (subject([], faint), subject([], faint[:1])) == (faint[0].box, None)
+
+
+def test_a_find_that_hangs_off_the_end_of_a_splay_is_not_one_more_card(deck):
+    table = StillLife((800, 600))
+    lay(table, [FACES["owl"]] * 3, -0.44, 0)
+    top, tail = (Detection("card", Box(x, 300, 121, 170, 0), 0.9) for x in (400, 260))
+    (pile,) = read_piles(deck, Cropper(table.photo()), [top, tail], Surroundings(), 170)
+    assert len(pile) == 3
+
+
+def test_a_card_with_most_of_it_off_the_picture_is_not_named(deck):
+    table = StillLife((800, 600))
+    lay(table, [FACES["owl"]], 0, 0)
+    picture, box = table.photo(), Box(400, 300, 121, 170, 0)
+    assert deck.match(Cropper(picture[:335]), box).name == "owl"
+    assert deck.match(Cropper(picture[:275]), box) is None
 
 
 def test_a_splay_that_is_found_as_one_wide_card_is_read_from_its_end(deck):

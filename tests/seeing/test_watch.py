@@ -13,11 +13,12 @@ from datasets.art import Art
 from datasets.picture_cards import picture_card
 from datasets.stage import placed
 from datasets.still_life import StillLife
-from vision import motion
+from vision import motion, taught
 from vision.backlog import MOST_LOOKS, Backlog
 from vision.board_memory import AGAIN_AT_ONCE, BoardMemory
 from vision.boxes import UNIT, Box
 from vision.designs import Deck
+from vision.glancer import Glancer
 from vision.pile_memory import PileMemory
 from vision.video import Frame
 from vision.watch import Watch
@@ -119,6 +120,71 @@ def test_a_pile_that_glances_miss_is_found_though_the_table_then_stays_still(
         patch.setattr(eye.detector, "detect", lambda _: [])
         assert film.show(piles(3).photo(), blind) == ["owl"] * 2
     assert film.show(piles(3).photo(), frames) == ["fox"] * 3 + ["owl"] * 2
+
+
+def test_a_splay_that_an_arm_has_only_crossed_is_not_read_again(eye, monkeypatch):
+    film, deck = pile_film(eye)
+    before = film.show(piles(3).photo(), 8)
+    assert film.show(reach_in(piles(3), -1, 1), 2) == ["owl"] * 2
+    matches = counting(monkeypatch, deck, "match")
+    assert (film.show(piles(3).photo(), 2), matches) == (before, [])
+
+
+def test_a_squared_pile_is_read_again_after_an_arm_since_a_card_would_hardly_show(eye, monkeypatch):
+    film, deck = pile_film(eye)
+    before = film.show(piles(1).photo(), 8)
+    film.show(reach_in(piles(1), 2, 1), 2)
+    matches = counting(monkeypatch, deck, "match")
+    assert film.show(piles(1).photo(), 2) == before
+    assert matches
+
+
+@pytest.mark.parametrize("y", [2.7, 3.1], ids=["touching", "running off"])
+def test_a_pile_at_the_pictures_edge_is_read_at_the_first_still_look(eye, y):
+    film, _ = pile_film(eye)
+    film.show(piles(0).photo(), 8)
+    table = piles(0)
+    for n in range(3):
+        table.stage.card(FOX, Box(2 + n * 0.25, y, 1, 1.4, 0))
+    for frames in (2, 1, 1, 1, 1, 1):  # and stays, while the watch takes it for the table
+        assert film.show(table.photo(), frames) == ["fox"] * 3 + ["owl"] * 2
+
+
+def test_a_pile_that_no_glance_sees_is_found_by_its_change(eye, monkeypatch):
+    film, _ = pile_film(eye)
+    film.show(piles(0).photo(), 8)
+    search = Glancer.search
+    monkeypatch.setattr(Glancer, "search", lambda *given: (search(*given)[0], []))
+    assert film.show(piles(3).photo(), 2) == ["fox"] * 3 + ["owl"] * 2
+
+
+def test_a_new_pile_that_fails_to_match_once_is_tried_again_on_a_still_table(eye, monkeypatch):
+    film, deck = pile_film(eye)
+    film.show(piles(0).photo(), 5)
+    with monkeypatch.context() as patch:
+        patch.setattr(deck, "match", lambda *_: None)
+        patch.setattr(taught, "STRANGER_SCORE", 1)
+        assert film.show(piles(3).photo(), 2) == ["owl"] * 2
+    assert film.show(piles(3).photo(), 3) == ["fox"] * 3 + ["owl"] * 2
+
+
+@pytest.mark.parametrize("card_length", [80, 100])
+def test_cards_that_are_small_in_a_large_picture_are_found(eye, card_length):
+    table = StillLife((1920, 1080), card_length)
+    for n, card in enumerate(DECK[:12]):
+        table.card(card, n % 4 * 1.2 - 2, n // 4 * 1.6 - 2)
+    film = Film(Watch(eye, BoardMemory(eye)))
+    assert len(film.show(table.photo())) == 12
+    assert film.seen.card_length == pytest.approx(card_length, rel=0.1)
+
+
+def test_a_film_is_seen_the_same_whether_or_not_its_glances_run_ahead(eye):
+    tables = [piles(2).photo(), reach_in(piles(2), 2, 1), piles(3).photo(), piles(0).photo()]
+    frames = [Frame(tables[n // 5], n / 5) for n in range(20)]
+    one, other = (pile_film(eye)[0].watch for _ in range(2))
+    seen = [one.see(frame) for frame in frames]
+    assert {len(each.things) for each in seen} >= {2, 4, 5}
+    assert list(other.follow(iter(frames))) == seen
 
 
 def test_a_card_that_cannot_be_named_is_tried_ever_less_often(eye, monkeypatch):

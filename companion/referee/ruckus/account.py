@@ -22,6 +22,7 @@ from companion.rules.words import listed
 LOST_TRACK = "table"  # the topic of the question that is asked when the table is not understood
 CERTAIN, LIKELY, DOUBTFUL, UNLIKELY = 0.98, 0.85, 0.6, 0.25  # only the first can accuse
 BEYOND_DOUBT = 3.0  # how much dearer the next best story must be, for an accusation
+WORTH_ASKING = 2.0  # a foul whose story is dearer by less than this is asked about
 FAR_FETCHED = 11.5  # a story that costs more has something else wrong with it besides a foul
 SHAKY = 1.0  # and with less than this in hand, a story is not one to be sure of a score by
 CLEAR_READINGS = 2
@@ -135,7 +136,7 @@ class Account:
         """No card count can tell a pile that its owner moved from one that a rival just took."""
         story = move.story
         moved = math.dist(story.stay.place, story.sources[0].stay.place) > NUDGE
-        close = moved and story.margin < BEYOND_DOUBT / 2 and not self.piles.squared
+        close = moved and story.margin < WORTH_ASKING and not self.piles.squared
         return story.disputed - {story.owner} if close and not self._late(move) else frozenset()
 
     def _plain(self, move: Move) -> bool:
