@@ -280,14 +280,14 @@ class Deck:
 
     def _aligned(self, cropper: Cropper, name: str, pose: Array) -> Array:
         seen = flattened(cropper, pose, FINE, FINE_PLAY)
-        warp = np.array([[1, 0, FINE_PLAY], [0, 1, FINE_PLAY], [0, 0, 1]], np.float32)
+        warp: Array = np.array([[1, 0, FINE_PLAY], [0, 1, FINE_PLAY], [0, 0, 1]], np.float32)
         design, guide = _guide(self.shrunk(name, FINE)), _guide(seen)
         shown = in_picture(cropper, pose, FINE, FINE_PLAY)
         try:
             for blur in (5, 1):
                 _, warp = cv2.findTransformECC(
                     design, guide, warp, cv2.MOTION_HOMOGRAPHY, _ALIGNING, shown, blur
-                )  # type: ignore[call-overload]
+                )
         except cv2.error:  # nothing like it: it did not converge
             return pose
         moved = (project(warp, UNIT * FINE - 0.5) + 0.5 - FINE_PLAY) / FINE

@@ -113,7 +113,7 @@ class Detector:
         padded = cv2.copyMakeBorder(picture, 0, below, 0, beside, cv2.BORDER_REPLICATE)
         rows = self._runner.boxes(padded)
         rows = rows[np.argsort(-rows[:, 5], kind="stable")][:MOST_BOXES]
-        found = []
+        found: list[Detection] = []
         for number, kind in self._runner.names.items():
             some = rows[rows[:, 6] == number].tolist() if kind in KINDS else []
             if len(some) > CROWD:  # each is held against all that are kept, however far off

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -135,10 +136,15 @@ def subject(cards: list[Detection], hints: list[Detection]) -> Box | None:
     if not (cards := cards or agreed):
         return None
     card = max(cards, key=lambda each: each.box.length * each.score**4).box
+    if card.length / card.width >= CARD_SHAPES[0]:
+        return card
     # What a card's frame holds can look more like a card than the card does.
-    around = [f.box for f in shaped if f.score > FRAME_SCORE and f.box.holds(card.center)]
-    frames = [box for box in around if FRAMES[0] < box.area / card.area < FRAMES[1]]
-    return frames[0] if frames and card.length / card.width < CARD_SHAPES[0] else card
+    sure = [f.box for f in sorted(shaped, key=lambda f: -f.score) if f.score > FRAME_SCORE]
+    around = (box for box in sure if box.holds(card.center))
+    frames = (box for box in around if FRAMES[0] < box.area / card.area < FRAMES[1])
+    # So can the square of a checked cloth that it lies on.
+    on_it = (box for box in sure if card.holds(box.center) and box.area < card.area / FRAMES[1])
+    return next(chain(frames, on_it), card)
 
 
 def lesson_in(picture: Array, card: Box | None) -> Array | None:

@@ -161,7 +161,7 @@ class _Pile:
         return bool(unlike < LEAST_SHOWING * math.prod(self.size) / 2)
 
     def strange(self) -> bool:
-        unlike = self._unlike_beside(STANDS_OUT) & self._in_sight
+        unlike: Array = self._unlike_beside(STANDS_OUT) & self._in_sight
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
         return bool(solid.sum() > STRANGE * math.prod(self.size) / 2)
 
@@ -271,5 +271,6 @@ def peel(deck: Deck, cropper: Cropper, top: Match, around: Surroundings) -> list
             break
         names = pile.names(fit)
         name, corners = next(iter(names)), (fit.place.corners, pile.take(fit.place))
-        layers.append(Layer(names, *(project(pile.to_picture, c) for c in corners)))
+        extent, showing = (project(pile.to_picture, each) for each in corners)
+        layers.append(Layer(names, extent, showing))
     return layers

@@ -80,11 +80,15 @@ def _sparingly(film: InputContainer, needed: Wanted) -> Iterator[av.VideoFrame]:
     Packets come out of order, so some are held until all the earlier times are known.
     """
     stream, start = film.streams.video[0], None
-    held, times, spared = deque[av.Packet](), list[float](), set[float]()
+    held: deque[av.Packet[av.VideoStream]] = deque()
+    times, spared, latest = list[int](), set[int](), 0
 
-    def decode(packet: av.Packet) -> list[av.VideoFrame]:
-        spare = packet.pts in spared
-        spared.discard(packet.pts)
+    def decode(packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame]:
+        nonlocal latest
+        pts = packet.pts or 0
+        # Where times never go back, as in an AVI file, they are not those of the showing.
+        spare, latest = pts in spared and pts < latest, max(latest, pts)
+        spared.discard(pts)
         stream.codec_context.skip_frame = "NONREF" if spare else "DEFAULT"
         return stream.decode(packet)
 
@@ -121,8 +125,8 @@ def _decoded(
                     yield from (upright(frame, time) for frame in stream.decode(packet))
         return
     start, passed_over = None, None
-    sparing = needed and stream.codec_context.name == "h264"
-    frames = _sparingly(film, needed) if needed and sparing else film.decode(stream)
+    h264 = stream.codec_context.name == "h264"  # other codecs' spare frames may yet be built on
+    frames = _sparingly(film, needed) if needed and h264 else film.decode(stream)
     for number, frame in enumerate(frames):
         time = number / USUAL_RATE if frame.pts is None else frame.time
         start = time if start is None else start

@@ -84,9 +84,9 @@ class Watch:
         length = None
         if glance and (glance := self._with_pending(frame, glance)).searched.any():
             things = tuple(self._memory.update(glance))
-            regions = (motion.outlines(mask, width) for mask in (glance.hidden, glance.moving))
+            hidden, moving = (motion.outlines(m, width) for m in (glance.hidden, glance.moving))
             rounded, arms = round(glance.card_length, 1), tuple(glance.arms)
-            seen = Observation(frame.time, seen.size, rounded, things, arms, *regions)
+            seen = Observation(frame.time, seen.size, rounded, things, arms, hidden, moving)
             length = _card_length(things)
         self._tidings.append(Tidings(frame.time, bool(seen.things), length))
         self._last = replace(seen, time=frame.time)

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 import click
 
 from datasets.art import MissingArtError, installed_art
 
-LIVE_GAMES = (*(("ruckus", seed) for seed in (1, 2, 3, 109, 202)), ("rumble", 3), ("rumble", 112))
+LIVE_GAMES = (*product(["ruckus"], range(1, 9)), *product(["rumble"], range(1, 7)))
 _FILM = click.Path(exists=True, file_okay=False, path_type=Path)
 
 

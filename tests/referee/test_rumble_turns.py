@@ -344,3 +344,21 @@ def test_a_pip_that_passes_for_a_marker_from_the_deal_on_is_no_move():
     for turn in OPENING:
         table.turn(*turn)
     assert table.watch(with_pip).moves == OPENING and table.quiet
+
+
+def test_an_empty_space_that_its_marker_makes_look_like_an_ace_is_no_card_left():
+    ace = []
+
+    def with_likeness(seen):
+        ace.extend(thing for thing in seen.things if thing.name == "AH")
+        if seen.time < taken:
+            return seen
+        return replace(seen, things=(*seen.things, replace(ace[-1], names={"AH": 0.32})))
+
+    table = Table({(0, 4): "AH"})
+    table.turn(*OPENING[0])
+    taken = table.t - 1.2
+    table.wait(3)
+    table.turn(*OPENING[1])
+    table.watch(with_likeness)
+    assert (table.moves, table.accused, table.now.hands[RED]) == (OPENING, set(), ["AH"])

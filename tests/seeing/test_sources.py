@@ -61,6 +61,11 @@ def test_frames_that_nothing_needs_are_left_undecoded_and_no_look_changes(tmp_pa
     assert all(np.array_equal(a.picture, b.picture) for a, b in zip(spared, plain, strict=True))
 
 
+def test_no_frame_is_spared_where_a_file_does_not_tell_the_order_of_showing(tmp_path):
+    write_video(path := str(tmp_path / "film.avi"), [33 * n for n in range(60)])
+    assert len(list(video_frames(path, needed=every(STEP_S)))) == 60
+
+
 def test_a_video_plays_to_its_last_frame_which_stays(tmp_path):
     write_video(tmp_path / "film.mp4", [0, 50, 100, 150])
     playing = started(str(tmp_path / "film.mp4"))

@@ -209,6 +209,12 @@ def test_a_lesson_is_the_card_and_not_the_picture_in_its_frame():
     assert (subject([], faint), subject([], faint[:1])) == (faint[0].box, None)
 
 
+def test_a_lesson_is_the_card_and_not_the_check_of_the_cloth_under_it():
+    check = Detection("card", Box(400, 300, 480, 484, 0), 0.9)
+    card = Detection("card", Box(450, 270, 121, 170, 0.3), 0.95)
+    assert subject([check], [check, card]) == card.box
+
+
 def test_a_find_that_hangs_off_the_end_of_a_splay_is_not_one_more_card(deck):
     table = StillLife((800, 600))
     lay(table, [FACES["owl"]] * 3, -0.44, 0)

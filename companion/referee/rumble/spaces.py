@@ -9,7 +9,7 @@ from enum import Enum, auto
 from companion.referee.rumble.grid import Grid
 from companion.referee.rumble.view import Sight, View
 from companion.rules.board import Space
-from companion.rules.cards import UNKNOWN, WILD
+from companion.rules.cards import RANKS, UNKNOWN, WILD
 from vision.observation import Point, Thing
 
 # Cells from home: of print that passes for a card, of an unreadable card that is taken to be the
@@ -72,6 +72,14 @@ def known_cards(view: View, cards: Mapping[Space, str]) -> list[tuple[Space, Poi
     ]
 
 
+def _is_still(name: str, card: Sight, view: View) -> bool:
+    """An empty space with a marker for its one pip hints at an ace."""
+    stood_on = any(math.dist(marker.place, card.place) < ON_SPACE for marker in view.markers)
+    if stood_on and card.name == UNKNOWN and name.startswith(RANKS[0]):
+        return False
+    return card.thing.names.get(name, 0) >= HINTED
+
+
 class Spaces:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -108,7 +116,7 @@ class Spaces:
         for card in view.faces:
             for gap, at in self.grid.near(card.place):
                 name = dealt.get(at, UNKNOWN)
-                if gap < NUDGED and name != UNKNOWN and card.thing.names.get(name, 0) >= HINTED:
+                if gap < NUDGED and name != UNKNOWN and _is_still(name, card, view):
                     self._showing[at] = Shows.CARD
                     if at in lying:
                         self.spots[at].read(card)
