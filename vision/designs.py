@@ -1,34 +1,31 @@
 """A taught deck: names a card by laying each design over it and seeing which one fits."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, combinations, repeat
-from statistics import fmean
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.boxes import UNIT, Array, Box, Cropper, project
+from vision.flat import SEEN_BLUR, flattened, in_picture, pose_of, summed
+from vision.prints import Print, guide_of
 
 ROUGH, FINE = (22, 30), (64, 90)  # a card's size in pixels, when listing and when judging
 ROUGH_PLAY, FINE_PLAY = 3, 8  # pixels round it, as room to move in
 FEATURED, FEATURE_PLAY = (110, 154), 12  # the same, when finding features
 SHORTLIST, ROUGHLY = 2, 0.5  # so many designs are aligned, of those that correlate so well
 NEAR_FEATURE, VOTES, LEAST_INLIERS = 260, 3, 6
-DESIGN_BLUR, SEEN_BLUR = 0.8, 0.7  # in those pixels; a camera has blurred what it sees already
+DESIGN_BLUR = 0.8  # in those pixels; more than of what a camera has blurred already
 MISSHAPEN = 0.1
-TILES, BLANK_TILE = (4, 6), 0.04  # tiles that are blank on both cards agree
-WHOLE_TILE, LEAST_SHOWN = 0.9, 0.5  # the shares of a tile, and of the tiles, in the picture
 FITS, FITS_WELL = 0.5, 0.75  # from -1 to 1
 LEAST_SURE, RIVAL = 0.7, 0.01  # of a design that only just fits; the odds of one worth naming too
 MOST_FEATURES, FAINTEST, SIGMA = 150, 0.02, 1.4  # SIFT's
 CONTRAST, MOST_GAIN = 45, 4.0  # grey levels that a dim card is stretched to, for features
 INLIER, FARTHEST_ALIGNED, AREAS = 0.025, 0.25, (0.5, 1.6)  # as shares of the card's box
 TOO_ALIKE = 0.72
-COLOUR_WEIGHT = 0.5  # a lamp changes colours, so they only break ties
 DOUBT = 0.025  # a design that fits this much worse is e times less likely
 _ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 2e-3)
 
@@ -50,55 +47,9 @@ class Match:
         return project(self.pose, UNIT)
 
 
-def _pose(corners: Array) -> Array:
-    return cv2.getPerspectiveTransform(UNIT, corners.astype(np.float32))
-
-
 def _shrunk(face: Array, size: tuple[int, int], blur: float) -> Array:
     small = cv2.resize(face, size, interpolation=cv2.INTER_AREA).astype(np.float32)
     return cv2.GaussianBlur(small, (0, 0), blur)
-
-
-def _window(pose: Array, size: tuple[int, int], play: int) -> tuple[Array, tuple[int, int]]:
-    width, height = size
-    to_unit = np.array([[1 / width, 0, -play / width], [0, 1 / height, -play / height], [0, 0, 1]])
-    return pose @ to_unit, (width + 2 * play, height + 2 * play)
-
-
-def flattened(cropper: Cropper, pose: Array, size: tuple[int, int], play: int = 0) -> Array:
-    """What lies at `pose`, as `Deck.shrunk` would give it, with `play` pixels more all round."""
-    flat = cropper.warped(*_window(pose, size, play))
-    return cv2.GaussianBlur(flat.astype(np.float32), (0, 0), SEEN_BLUR)
-
-
-def in_picture(cropper: Cropper, pose: Array, size: tuple[int, int], play: int = 0) -> Array:
-    """The mask of that which does not run off the picture."""
-    return cv2.erode(cropper.inside(*_window(pose, size, play)), np.ones((3, 3), np.uint8))
-
-
-def _detail(picture: Array) -> Array:
-    """Less its slow changes, which is what glare and shadow add."""
-    detail: Array = picture - cv2.blur(picture, (11, 11))
-    return detail
-
-
-def summed(picture: Array) -> Array:
-    """Over its colours, which numpy is slow to do."""
-    return cv2.transform(picture, np.ones((1, 3), np.float32))
-
-
-def squares(picture: Array) -> Array:
-    return summed(picture * picture)
-
-
-def _guide(picture: Array) -> Array:
-    return summed(_detail(picture))
-
-
-def _tint(picture: Array, where: Array | None) -> Array:
-    mean = np.array(cv2.mean(picture, where)[:3]) + 1
-    tint: Array = mean / mean.sum()
-    return tint
 
 
 def _features(cropper: Cropper, pose: Array, play: int = 0) -> tuple[Array, Array]:
@@ -142,35 +93,6 @@ def _palette(picture: Array) -> Array:
     return shares
 
 
-def _tiled(picture: Array) -> Array:
-    return cv2.resize(summed(picture), TILES, interpolation=cv2.INTER_AREA).ravel()
-
-
-class Print:
-    """A flattened card or a design, made ready to be compared with many others."""
-
-    def __init__(self, picture: Array, shown: Array | None = None) -> None:
-        """`shown` masks the part of it that is in the picture."""
-        self._detail, self._tint = _detail(picture)[4:-4, 4:-4].copy(), _tint(picture, shown)
-        busy = _tiled(self._detail * self._detail)
-        self._whole = np.ones(len(busy), bool)
-        if shown is not None:
-            part = shown[4:-4, 4:-4].astype(np.float32)
-            self._whole = cv2.resize(part, TILES, interpolation=cv2.INTER_AREA).ravel() > WHOLE_TILE
-        self._strength = math.sqrt(float(busy @ self._whole) / max(1, self._whole.sum()) + 1e-6)
-        self._busy = np.sqrt(busy / self._strength**2 + BLANK_TILE)
-
-    def likeness(self, other: "Print") -> float:
-        """Mostly that of the worse half of the card, since a deck's designs share their frame."""
-        whole = self._whole & other._whole
-        if whole.mean() < LEAST_SHOWN:
-            return -1.0
-        both = _tiled(self._detail * other._detail) / (self._strength * other._strength)
-        tiles = sorted(((both + BLANK_TILE) / (self._busy * other._busy))[whole].tolist())
-        shape = (fmean(tiles) + 2 * fmean(tiles[: len(tiles) // 2])) / 3
-        return shape - COLOUR_WEIGHT * float(np.abs(self._tint - other._tint).sum())
-
-
 def _print_at(cropper: Cropper, pose: Array) -> Print:
     return Print(flattened(cropper, pose, FINE), in_picture(cropper, pose, FINE))
 
@@ -207,13 +129,13 @@ class Deck:
 
     def match(self, cropper: Cropper, box: Box, hints: Iterable[Hint] = ()) -> Match | None:
         """The design of the whole card in `box`, if it is one of this deck's."""
-        rough = _pose(box.corners)
+        rough = pose_of(box.corners)
         fits: dict[str, tuple[float, Array]] = {}
         # A box of the wrong shape distorts the features, so one of the deck's shape is tried too.
         length = max(box.length, box.width * self.aspect)
-        shaped = _pose(replace(box, width=length / self.aspect, length=length).corners)
+        shaped = pose_of(replace(box, width=length / self.aspect, length=length).corners)
         poses = [rough] + [shaped] * (abs(box.length / box.width / self.aspect - 1) > MISSHAPEN)
-        hinted = ((name, _pose(corners)) for name, corners in hints)
+        hinted = ((name, pose_of(corners)) for name, corners in hints)
         featured = (self._by_features(cropper, pose) for pose in poses)
         for name, guess in chain(hinted, self._by_sliding(cropper, rough), *featured):
             pose = self._aligned(cropper, name, guess)
@@ -275,13 +197,13 @@ class Deck:
 
     def colour_shares(self, cropper: Cropper, box: Box) -> dict[str, float]:
         """How much of what lies in `box` is in each design's own colours."""
-        seen = _palette(flattened(cropper, _pose(box.corners), FINE))
+        seen = _palette(flattened(cropper, pose_of(box.corners), FINE))
         return {name: float(np.minimum(seen, own).sum()) for name, own in self._palettes.items()}
 
     def _aligned(self, cropper: Cropper, name: str, pose: Array) -> Array:
         seen = flattened(cropper, pose, FINE, FINE_PLAY)
         warp: Array = np.array([[1, 0, FINE_PLAY], [0, 1, FINE_PLAY], [0, 0, 1]], np.float32)
-        design, guide = _guide(self.shrunk(name, FINE)), _guide(seen)
+        design, guide = guide_of(self.shrunk(name, FINE)), guide_of(seen)
         shown = in_picture(cropper, pose, FINE, FINE_PLAY)
         try:
             for blur in (5, 1):
@@ -293,7 +215,7 @@ class Deck:
         moved = (project(warp, UNIT * FINE - 0.5) + 0.5 - FINE_PLAY) / FINE
         if not np.abs(moved - UNIT).max() < FARTHEST_ALIGNED:
             return pose
-        aligned: Array = pose @ _pose(moved)
+        aligned: Array = pose @ pose_of(moved)
         return aligned
 
     def look_alikes(self) -> list[tuple[str, str]]:

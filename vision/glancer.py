@@ -27,7 +27,7 @@ AROUND = 0.75  # card lengths round a change that are looked at too
 LOST_S = 10.0  # with no card for this long, the camera may have been raised or lowered
 REST_S = 0.7  # an arm that has been still this long hides only what lies under it
 STAY_S = 3.0  # something large that has been still this long is part of the table
-LASTING_S = 5.0
+LASTING_S = 5.0  # a place that was as it was for this long was table, and no arm
 LARGE = 3.5  # in square card lengths
 SLEEVE = 1.5  # its width with its shadow, in card lengths
 BUMPED = 0.3  # of the picture
@@ -70,7 +70,7 @@ class Glancer:
             self._altered_at = np.full(small.shape[:2], -np.inf)
             self._lengths.clear()
         if tidings.anything and tidings.time >= self._scaled_at:
-            self._survey_at = tidings.time + LOST_S
+            self._survey_at = max(self._survey_at, tidings.time + LOST_S)
             self._lengths.extend(filter(None, [tidings.card_length]))
         moving = motion.changed(self._previous, small)
         self._previous = small

@@ -15,7 +15,8 @@ import cv2
 import numpy as np
 
 from vision.boxes import BACKWARDS, UNIT, Array, Box, Cropper, project
-from vision.designs import Deck, Match, flattened, in_picture, squares
+from vision.designs import Deck, Match
+from vision.flat import flattened, in_picture, squares
 from vision.labels import BACK
 from vision.sliding import Slider
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.boxes import BACKWARDS, Array, Box
-from vision.designs import squares
+from vision.flat import squares
 
 STEP = 0.8  # of a card: the farthest that one lies from the rest
 # A deeper card explains more, and worse, than the next one; so several places are tried.

@@ -20,11 +20,12 @@ from datasets.faces import Face, cut_out
 from datasets.picture_cards import card_back, picture_card
 from datasets.still_life import StillLife
 from vision.boxes import Box, Cropper
-from vision.designs import FINE, Deck, Print
+from vision.designs import FINE, Deck
 from vision.detector import Detection
 from vision.lessons import subject
 from vision.photos import save_photo
 from vision.piles import Surroundings, peel
+from vision.prints import Print
 from vision.taught import read_piles
 
 FACES = {name: picture_card(Art(), Random(name)) for name in ("fox", "owl", "Zoë's cat", "elk")}
