@@ -9,10 +9,11 @@ from vision.photos import shrunk
 
 THUMBNAIL = 480  # pixels on the longer side
 CHANGE = 16  # grey levels, in any colour
-STIRRING = 0.0005  # of the picture: less than this is a speck
+STIRRING = 0.001  # of the picture: less than this is a speck, or fine print that trembles
 SAME_LIGHT = 0.02  # a smaller gain is left out: rounding again and again would wear a picture away
 _SAMPLED = np.s_[::12, ::12]  # the pixels that the light is judged by
 _SHAKE = np.ones((3, 3), np.uint8)  # a thing may tremble by one thumbnail pixel
+_RIM = 2  # thumbnail pixels
 _SPECK = np.ones((2, 2), np.uint8)
 _NEAR = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
 
@@ -44,7 +45,7 @@ def changed(before: Array, after: Array) -> Array:
     # What a tremble would explain is slow to work out, so it is done only where something differs.
     mask = _beyond_noise(cv2.absdiff(before, after))
     x, y, across, down = cv2.boundingRect(mask)
-    if across:
+    if across and min(mask.shape) > 2 * _RIM:
         reach = len(_NEAR)
         part = np.s_[max(0, y - reach) : y + down + reach, max(0, x - reach) : x + across + reach]
         mask[part] = _moved(before[part], after[part])
@@ -60,7 +61,9 @@ def _moved(before: Array, after: Array) -> Array:
     for one, other in ((before, after), (after, before)):
         above = cv2.subtract(one, cv2.dilate(other, _SHAKE))
         gap = cv2.max(gap, cv2.max(above, cv2.subtract(cv2.erode(other, _SHAKE), one)))
-    mask = cv2.morphologyEx(_beyond_noise(gap), cv2.MORPH_OPEN, _SPECK)
+    # A tremble brings things in at the picture's rim that nothing before it can explain.
+    inner = _beyond_noise(gap)[_RIM:-_RIM, _RIM:-_RIM]
+    mask = cv2.morphologyEx(np.pad(inner, _RIM, "edge"), cv2.MORPH_OPEN, _SPECK)
     return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _NEAR)
 
 

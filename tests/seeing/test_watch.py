@@ -233,6 +233,13 @@ def test_a_change_is_found_up_to_the_pictures_edge_and_a_tremble_is_none():
         assert mask.sum() < 1.5 * expected.sum()
 
 
+def test_a_tremble_is_no_change_where_it_brings_a_card_in_at_the_pictures_edge():
+    table = np.full((544, 960, 3), 40, np.uint8)
+    table[:4, 200:400] = 240
+    before, after = (Frame(table[top : top + 540], 0).small for top in (4, 2))
+    assert not motion.changed(before, after).any()
+
+
 def test_a_busy_watcher_loses_only_the_oldest_looks_and_is_spared_dull_ones():
     looks, picture = Backlog(), np.zeros((4, 4, 3), np.uint8)
     for n in range(12):
