@@ -131,6 +131,12 @@ class Camera:
             return "Railbird is running without a camera."
         return feed.trouble or self.faults.get("Refereeing") or self.faults.get("Looking")
 
+    @property
+    def doing(self) -> str:
+        """What to say when nothing is amiss."""
+        ended = (feed := self.feed) and feed.ended
+        return "The film has ended." if ended else "The camera is keeping the score."
+
     def seen(self) -> Observation | None:
         """The latest look at the table. Asking keeps the looks coming."""
         self._wanted_at = time.monotonic()

@@ -58,8 +58,7 @@ class Health:
             return UNSURE, tip.text
         if following and following.referee.prompt == BOARD_HIDDEN:
             return UNSURE, BOARD_HIDDEN
-        usual = "The film has ended." if feed.ended else "The camera is keeping the score."
-        return WATCHING, hindrance or usual
+        return WATCHING, hindrance or camera.doing
 
     def report(self) -> Json:
         light, why = self._light()

@@ -70,6 +70,7 @@ def referee_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
             "camera": camera.picture() is not None,
             "live": camera.picture() is not None and not concealed(keeper),
             "ended": bool((feed := camera.feed) and feed.ended),
+            "doing": camera.doing,
             "hindrance": refereeing.hindrance,
             "prompt": referee and referee.prompt,
             "size": seen and seen.size,

@@ -128,7 +128,7 @@ function replays() {
 
 function show(next) {
   news = next;
-  const { camera, live, trouble, hindrance, prompt, ended, deck, size } = news;
+  const { camera, live, trouble, hindrance, prompt, doing, ended, deck, size } = news;
   const { players, setup } = current();
   const ruckus = setup?.game === "ruckus";
   if ("deck" in news) useDeck(news.pictures);
@@ -140,8 +140,7 @@ function show(next) {
   const detail =
     (status.light === "unsure" && status.why) ||
     (ruckus ? seating(players) : !live && "Its picture is hidden while the hands are.");
-  const usual = ended ? "The film has ended." : "The camera is keeping the score.";
-  const headline = trouble ?? hindrance ?? prompt ?? usual;
+  const headline = trouble ?? hindrance ?? prompt ?? doing;
   const saying = JSON.stringify([headline, camera, ended, deck, ruckus, detail, status.filmed]);
   if (saying === said) return; // a button must not be replaced under a finger
   said = saying;
