@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import cv2
@@ -108,6 +109,10 @@ class Box:
     def holds(self, point: ArrayLike, slack: float = 0.0) -> bool:
         return bool(np.abs(self.locate(point)).max() <= 1 + slack)
 
+    @cached_property
+    def _shape(self) -> Array:
+        return self.corners.astype(np.float32)
+
     def near(self, other: "Box") -> bool:
         """A quick test that two boxes must pass if they are to overlap."""
         reach = (math.hypot(self.width, self.length) + math.hypot(other.width, other.length)) / 2
@@ -116,8 +121,8 @@ class Box:
     def shared_area(self, other: "Box") -> float:
         if not self.near(other):
             return 0.0
-        mine, theirs = self.corners.astype(np.float32), other.corners.astype(np.float32)
-        if np.abs(mine - theirs).max() < 0.01:  # OpenCV loses corners that all but coincide
+        mine, theirs = self._shape, other._shape
+        if cv2.norm(mine, theirs, cv2.NORM_INF) < 0.01:  # OpenCV loses corners that all but meet
             return self.area
         return float(cv2.intersectConvexConvex(mine, theirs)[0])
 

@@ -96,7 +96,7 @@ class Glancer:
     def _look(self, frame: Frame, moving: Array, afresh: bool) -> Glance:
         small, time, length = frame.small, frame.time, statistics.median(self._lengths)
         changed = motion.changed(self._table, small)
-        active, cropper = changed | moving | self._unsettled, Cropper(frame.picture)
+        active, cropper = changed | moving | self._unsettled, frame.croppers[0]
         if everywhere := time >= self._whole_look_at and (self._unsearched or active.any()):
             active, self._whole_look_at = np.ones_like(active), time + WHOLE_LOOK_S
         elif not active.any():
@@ -175,8 +175,9 @@ class Glancer:
 
 def _rough(frame: Frame, length: float) -> tuple[Cropper, float]:
     """The smallest picture that will do for a glance, and its share of the frame's width."""
-    picture = frame.half if length >= 2 * GLANCE else frame.picture
-    return Cropper(picture), picture.shape[1] / frame.picture.shape[1]
+    whole, half = frame.croppers
+    cropper = half if length >= 2 * GLANCE else whole
+    return cropper, cropper.picture.shape[1] / frame.picture.shape[1]
 
 
 def _scaled(found: Detection, by: float) -> Detection:

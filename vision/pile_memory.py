@@ -84,7 +84,7 @@ class PileMemory:
             self._plan_second_look(known, showing, glance)
             self._known.append(known)
         # A second look that finds nothing does not outweigh an unchanged picture.
-        self._known += [known for known in showing if _unexplained(known.top, self._known)]
+        self._known += [k for k in showing if k in due and _unexplained(k.top, self._known)]
         self._covered = [known for known in self._covered if _unexplained(known.top, self._known)]
 
         held = self._backs(new, glance)

@@ -28,7 +28,8 @@ class Quality:
 
 
 def brightness(small: Array) -> float:
-    return float(np.percentile(small[::3, ::3].max(2), BRIGHTEST))
+    colours = np.moveaxis(small[::3, ::3], 2, 0).copy()  # numpy is slow along the last axis
+    return float(np.percentile(colours.max(0), BRIGHTEST))
 
 
 def _glare(small: Array, card_length: float) -> tuple[Outline, ...]:

@@ -29,16 +29,17 @@ NEARLY_BEST = 0.7  # of the best design's colours will do, if the detector too s
 Pile = list[Layer]  # top card first
 
 
-def _could_be_whole(found: Detection, card_length: float) -> bool:
-    box = found.box
+def _could_be_whole(box: Box, card_length: float) -> bool:
     sized = WHOLE_LENGTH[0] < box.length / card_length < WHOLE_LENGTH[1]
-    return found.score > LEAST_SCORE and sized and box.length < WHOLE_ASPECT * box.width
+    return sized and box.length < WHOLE_ASPECT * box.width
 
 
 def whole_cards(found: Iterable[Detection], card_length: float) -> list[Detection]:
     """The surest find of each card or back that could be whole."""
-    cards = grouped((each for each in found if each.kind in ("card", "back")), SAME_CARD)
-    return [best for best, *_ in cards if _could_be_whole(best, card_length)]
+    cards = (each for each in found if each.kind in ("card", "back") and each.score > LEAST_SCORE)
+    return [
+        best for best, *_ in grouped(cards, SAME_CARD) if _could_be_whole(best.box, card_length)
+    ]
 
 
 def read_piles(

@@ -16,7 +16,7 @@ from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from vision import motion
-from vision.boxes import Array
+from vision.boxes import Array, Cropper
 from vision.errors import VisionError
 from vision.photos import shrunk
 
@@ -38,6 +38,11 @@ class Frame:
     @cached_property
     def half(self) -> Array:
         return shrunk(self.picture, (max(self.picture.shape[:2]) + 1) // 2)
+
+    @cached_property
+    def croppers(self) -> tuple[Cropper, Cropper]:
+        """Of the whole picture and of `half`. They are shared, since halving is slow."""
+        return Cropper(self.picture), Cropper(self.half)
 
     @cached_property
     def small(self) -> Array:
