@@ -82,7 +82,7 @@ class Refereeing:
             following = self.following or self._begin(eye(), table, feed)
             if not following.watch.due(frame.time):
                 return
-            seen = self.seen = following.watch.see(frame)
+            seen = self.seen = following.watch.see(frame, feed.looks.waiting)
             t = max(0.0, frame.time + following.zero)
             piles = isinstance(following.referee, RuckusReferee)
             self._recorder.note(table.number, {"t": round(t, 3)} | outlines(seen, piles), seen)

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 
-from vision.video import Frame
+from vision.video import AHEAD, Frame
 
 MOST_LOOKS = 15
 SPARING_GAP_S = 1.0  # between the looks at a still table, for a watcher that has fallen behind
@@ -14,12 +14,17 @@ class Backlog:
 
     def __init__(self) -> None:
         self.dropped = 0  # looks that waited too long
-        self._looks: deque[Frame] = deque(maxlen=MOST_LOOKS)
+        self._looks: deque[Frame] = deque()
         self._offered = threading.Condition()
 
     @property
     def full(self) -> bool:
         return len(self._looks) == MOST_LOOKS
+
+    @property
+    def waiting(self) -> tuple[Frame, ...]:
+        with self._offered:
+            return tuple(self._looks)
 
     def waited(self, now: float) -> float:
         """For how long the next look has been waiting."""
@@ -31,7 +36,9 @@ class Backlog:
         with self._offered:
             looks = self._looks
             if not (dull and len(looks) > 1 and frame.time - looks[-1].time < SPARING_GAP_S):
-                self.dropped += self.full
+                if self.full:
+                    del looks[AHEAD]  # the oldest that has not been glanced at
+                    self.dropped += 1
                 looks.append(frame)
                 self._offered.notify()
 

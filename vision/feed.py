@@ -19,6 +19,7 @@ from vision.webcam import is_webcam, open_webcam, webcam_frames
 RETRY_S = 2.0
 SILENCE_S = 1.2  # with no frame for so long, a camera is lost
 LIVELY_GAP_S = 0.055  # between the frames that are kept while anything moves: 15 a second
+BEHIND_S, BEHIND_GAP_S = 0.35, 0.09  # a watcher so far behind needs the time: 10 a second
 STILL_S = 1.0  # with no motion for so long, the table is still
 LIGHTS_OFF = "The picture is black: is the light off, or the camera covered?"
 Frames = Generator[Frame, None, None]
@@ -107,7 +108,8 @@ class Feed:
         """Most of a frame's cost comes after this, and a still table needs few."""
         self.arrivals += 1
         t = self._heard_at = self._now() if self.live else own_time
-        gap = LIVELY_GAP_S if t - self.moved_at < STILL_S else STEP_S
+        lively = BEHIND_GAP_S if self.live and self.behind > BEHIND_S else LIVELY_GAP_S
+        gap = lively if t - self.moved_at < STILL_S else STEP_S
         wanted = t - self._kept_at >= gap
         self._kept_at = t if wanted else self._kept_at
         return wanted

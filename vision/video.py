@@ -22,7 +22,7 @@ from vision.photos import shrunk
 
 PATIENCE_S = 5.0  # for a stream to answer, and for its next frame
 STEP_S = 0.19  # between the frames that are looked at: five a second
-READ_AHEAD = 4  # frames
+AHEAD = 4  # looks that decoding may run ahead of the glances, and those of the readings
 MOST_REORDERED = 16  # frames, by H.264's rules
 USUAL_RATE = 30  # frames a second, where a stream gives no times
 _PROMPTLY = {"analyzeduration": "300000"}  # microseconds; FFmpeg would study a stream for seconds
@@ -180,7 +180,7 @@ def looks(path: str) -> Iterator[Frame]:
         return frame if frame and frame.small.size else None
 
     with ThreadPoolExecutor(1) as decoder:
-        coming = deque(decoder.submit(prepare) for _ in range(READ_AHEAD))
+        coming = deque(decoder.submit(prepare) for _ in range(AHEAD))
         while frame := coming.popleft().result():
             coming.append(decoder.submit(prepare))
             yield frame

@@ -7,8 +7,9 @@ looks closely only where something has changed and come to rest.
 import statistics
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
 from typing import Protocol
 
 import numpy as np
@@ -20,10 +21,9 @@ from vision.glance import MARGIN, Glance
 from vision.glancer import Glancer, Tidings
 from vision.labels import UNKNOWN
 from vision.observation import Observation, Outline, Thing
-from vision.video import STEP_S, Frame
+from vision.video import AHEAD, STEP_S, Frame
 
 SAMPLES = 6  # cards that are tried, to find the scale
-AHEAD = 4  # frames that a film's glances may run ahead of its readings
 
 
 class Memory(Protocol):
@@ -52,6 +52,8 @@ class Watch:
         self._last: Observation | None = None
         # They reach the glancer equally late whether or not it runs ahead.
         self._tidings = deque([Tidings()] * AHEAD, AHEAD)
+        self._glancing = ThreadPoolExecutor(1, "Glancing")
+        self._coming: deque[tuple[Frame, Future[Glance | None]]] = deque()
 
     def due(self, time: float) -> bool:
         return self._last is None or time - self._last.time >= STEP_S
@@ -59,22 +61,25 @@ class Watch:
     def look_again(self, regions: Iterable[Outline]) -> None:
         self._memory.look_again(regions, self._last.time if self._last else 0)
 
-    def see(self, frame: Frame) -> Observation:
-        return self._observe(frame, self._glancer.glance(frame, self._tidings[0]))
+    def see(self, frame: Frame, waiting: Iterable[Frame] = ()) -> Observation:
+        """The frames that are `waiting` to be seen next are glanced at meanwhile."""
+        coming = self._coming
+        while coming and coming[0][0] is not frame:  # no later glance shows what changed in it
+            self._read_next()
+        in_reach = list(zip((frame, *waiting), self._tidings, strict=False))
+        for each, tidings in in_reach[len(coming) :]:
+            coming.append((each, self._glancing.submit(self._glancer.glance, each, tidings)))
+        return self._read_next()
 
     def follow(self, frames: Iterator[Frame]) -> Iterator[Observation]:
-        """As `see` for each frame of a film, but with the glances taken on another core."""
+        waiting = deque(islice(frames, AHEAD))
+        while waiting:
+            yield self.see(waiting.popleft(), waiting)
+            waiting += islice(frames, 1)
 
-        def glance(tidings: Tidings) -> tuple[Frame, Glance | None] | None:
-            frame = next(frames, None)
-            return (frame, self._glancer.glance(frame, tidings)) if frame else None
-
-        with ThreadPoolExecutor(1) as ahead:
-            coming = deque(ahead.submit(glance, tidings) for tidings in self._tidings)
-            while glanced := coming.popleft().result():
-                seen = self._observe(*glanced)
-                coming.append(ahead.submit(glance, self._tidings[-1]))
-                yield seen
+    def _read_next(self) -> Observation:
+        frame, glancing = self._coming.popleft()
+        return self._observe(frame, glancing.result())
 
     def _observe(self, frame: Frame, glance: Glance | None) -> Observation:
         height, width = frame.picture.shape[:2]

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from fractions import Fraction
 
@@ -94,6 +95,31 @@ def test_a_phone_cameras_stream_is_followed_lost_and_found_again(monkeypatch, ph
         assert stream.newest.picture[0, 0, 0] > 180
         phone.on_air = False
     stream.close()
+
+
+@pytest.mark.parametrize(("watcher_keeps_up", "a_second"), [(True, 15), (False, 10)])
+def test_fewer_frames_are_kept_while_the_watcher_is_behind(monkeypatch, watcher_keeps_up, a_second):
+    clock, kept, done = [0.0], [], threading.Event()
+
+    def waving(_, wanted):
+        for n in range(90):
+            clock[0] = n / 30
+            if wanted(clock[0]):
+                kept.append(clock[0])
+                picture = paint.flat(320, 240, (200, 200, 200))
+                picture[100:140, 3 * n : 3 * n + 40] = 0
+                yield Frame(picture, clock[0])
+                if watcher_keeps_up:
+                    stream.looks.take(0)
+        done.set()
+
+    monkeypatch.setattr(feed, "video_frames", waving)
+    stream = Feed("http://127.0.0.1/video")
+    monkeypatch.setattr(stream, "_now", lambda: clock[0])
+    stream.start()
+    assert done.wait(30)
+    stream.close()
+    assert sum(time >= 2 for time in kept) == a_second
 
 
 class StandInWebcam:

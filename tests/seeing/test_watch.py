@@ -20,7 +20,7 @@ from vision.boxes import UNIT, Box
 from vision.designs import Deck
 from vision.glancer import Glancer
 from vision.pile_memory import PileMemory
-from vision.video import Frame
+from vision.video import AHEAD, Frame
 from vision.watch import Watch
 
 FOX, OWL = (picture_card(Art(), Random(name)) for name in ("fox", "owl"))
@@ -185,6 +185,17 @@ def test_a_film_is_seen_the_same_whether_or_not_its_glances_run_ahead(eye):
     seen = [one.see(frame) for frame in frames]
     assert {len(each.things) for each in seen} >= {2, 4, 5}
     assert list(other.follow(iter(frames))) == seen
+    live = pile_film(eye)[0].watch
+    assert [live.see(each, frames[n + 1 :][: n % 7]) for n, each in enumerate(frames)] == seen
+
+
+def test_a_change_is_not_lost_with_a_frame_that_was_glanced_at_and_never_came(eye):
+    film, _ = pile_film(eye)
+    before, after = piles(2).photo(), piles(3).photo()
+    film.show(before, 10)
+    film.watch.see(Frame(before, 2.2), [Frame(after, time) for time in (2.4, 2.6, 2.8)])
+    seen = film.watch.see(Frame(after, 3))
+    assert (seen.time, [thing.name for thing in seen.things].count("fox")) == (3, 3)
 
 
 def test_a_card_that_cannot_be_named_is_tried_ever_less_often(eye, monkeypatch):
@@ -240,7 +251,7 @@ def test_a_tremble_is_no_change_where_it_brings_a_card_in_at_the_pictures_edge()
     assert not motion.changed(before, after).any()
 
 
-def test_a_busy_watcher_loses_only_the_oldest_looks_and_is_spared_dull_ones():
+def test_a_busy_watcher_loses_only_old_looks_and_is_spared_dull_ones():
     looks, picture = Backlog(), np.zeros((4, 4, 3), np.uint8)
     for n in range(12):
         looks.offer(Frame(picture, n / 4), dull=True)
@@ -248,4 +259,7 @@ def test_a_busy_watcher_loses_only_the_oldest_looks_and_is_spared_dull_ones():
     assert [frame.time for frame in iter(lambda: looks.take(0), None)] == [0, 0.25, 1.25, 2.25]
     for n in range(MOST_LOOKS + 2):
         looks.offer(Frame(picture, n), dull=False)
-    assert (looks.dropped, looks.take(0).time) == (2, 2)
+    assert looks.dropped == 2
+    # The first few may have been glanced at already.
+    kept = [*range(AHEAD), *range(AHEAD + 2, MOST_LOOKS + 2)]
+    assert [frame.time for frame in looks.waiting] == kept
