@@ -175,7 +175,7 @@ class Camera:
             if not frame and feed.trouble:
                 self.refereeing.lose()
             elif look := frame or (feed.newest if finished else None):
-                self.refereeing.see(self.eye, feed, look)
+                self.refereeing.see(self.eye, feed, look, feed.looks.waiting)
                 self.faults.pop("Refereeing", None)
             if finished and not frame:
                 self.refereeing.finish()

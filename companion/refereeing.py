@@ -1,7 +1,7 @@
 """Puts the camera's referee to work on the game that is on the table."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from companion.following import Following
@@ -73,8 +73,10 @@ class Refereeing:
         sitting = following[0]
         return following[1] if (sitting.number, sitting.zero) == (game.number, game.zero) else None
 
-    def see(self, eye: Callable[[], Eye], feed: Feed, frame: Frame) -> None:
-        """Referee a frame, if one is due."""
+    def see(
+        self, eye: Callable[[], Eye], feed: Feed, frame: Frame, waiting: Iterable[Frame] = ()
+    ) -> None:
+        """Referee a frame, if one is due. Those that are `waiting` will be given next."""
         with self._lock:
             if self.hindrance or not (table := self._keeper.on_table):
                 self._following = self.seen = self._last_sight = None
@@ -82,7 +84,7 @@ class Refereeing:
             following = self.following or self._begin(eye(), table, feed)
             if not following.watch.due(frame.time):
                 return
-            seen = self.seen = following.watch.see(frame, feed.looks.waiting)
+            seen = self.seen = following.watch.see(frame, waiting)
             t = max(0.0, frame.time + following.zero)
             piles = isinstance(following.referee, RuckusReferee)
             self._recorder.note(table.number, {"t": round(t, 3)} | outlines(seen, piles), seen)
