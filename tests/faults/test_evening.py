@@ -65,18 +65,19 @@ def test_a_camera_that_vanishes_freezes_goes_dark_or_changes_size_is_picked_up_a
     assert state["undo"] == state["events"][0]["text"]
 
 
-def test_a_fault_in_the_vision_thread_shows_on_the_tablet_and_is_recovered_from(
-    start_server, open_page, phone, tmp_path
+@pytest.mark.parametrize(("thread", "step"), [("Glancing", "changed"), ("Refereeing", "outlines")])
+def test_a_fault_in_a_vision_thread_shows_on_the_tablet_and_is_recovered_from(
+    start_server, open_page, phone, tmp_path, thread, step
 ):
     (broken := tmp_path / "broken").touch()
     sabotage = f"""
 import os, vision.motion as motion, threading
-changed = motion.changed
+step = motion.{step}
 def failing(*pictures):
-    if threading.current_thread().name == "Refereeing" and os.path.exists({str(broken)!r}):
+    if threading.current_thread().name.startswith({thread!r}) and os.path.exists({str(broken)!r}):
         raise ZeroDivisionError("a loose screw")
-    return changed(*pictures)
-motion.changed = failing
+    return step(*pictures)
+motion.{step} = failing
 """
     phone.show(board())
     server = start_server("--source", phone.url, *RUMBLE, after=sabotage)
