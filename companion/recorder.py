@@ -9,8 +9,9 @@ from companion.filmed import TAIL_MS, ms
 from companion.keeper import Scorekeeper
 from companion.store.camera_settings import CameraSettings
 from companion.store.segments import Sighting
+from vision.backlog import STILL_S
 from vision.boxes import Array
-from vision.feed import STILL_S, Feed
+from vision.feed import Feed
 from vision.observation import Observation
 from vision.rests import Rests
 from vision.video import Frame

@@ -1,12 +1,15 @@
 """The looks that wait for a busy watcher, so that a slow reading misses nothing that follows it."""
 
+import math
 import threading
 from collections import deque
 
 from vision.video import AHEAD, Frame
 
 MOST_LOOKS = 15
+STILL_S = 1.0  # with no motion for so long, the table is still
 SPARING_GAP_S = 1.0  # between the looks at a still table, for a watcher that has fallen behind
+IDLE_S, IDLE_GAP_S = 5.0, 0.55  # by then every second look has been taken, and fewer will do
 
 
 class Backlog:
@@ -15,6 +18,7 @@ class Backlog:
     def __init__(self) -> None:
         self.dropped = 0  # looks that waited too long
         self._looks: deque[Frame] = deque()
+        self._latest = -math.inf  # the time of the last look that was let in
         self._offered = threading.Condition()
 
     @property
@@ -31,11 +35,13 @@ class Backlog:
         with self._offered:
             return now - self._looks[0].time if self._looks else 0.0
 
-    def offer(self, frame: Frame, dull: bool) -> None:
-        """A `dull` frame shows nothing new."""
+    def offer(self, frame: Frame, still_for: float) -> None:
         with self._offered:
             looks = self._looks
-            if not (dull and len(looks) > 1 and frame.time - looks[-1].time < SPARING_GAP_S):
+            spared = still_for > STILL_S and len(looks) > 1
+            gap = SPARING_GAP_S if spared else IDLE_GAP_S if still_for > IDLE_S else -math.inf
+            if frame.time - self._latest >= gap:
+                self._latest = frame.time
                 if self.full:
                     del looks[AHEAD]  # the oldest that has not been glanced at
                     self.dropped += 1

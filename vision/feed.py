@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from vision import motion, quality
-from vision.backlog import Backlog
+from vision.backlog import STILL_S, Backlog
 from vision.boxes import Array
 from vision.errors import VisionError
 from vision.framing import Framing
@@ -20,7 +20,6 @@ RETRY_S = 2.0
 SILENCE_S = 1.2  # with no frame for so long, a camera is lost
 LIVELY_GAP_S = 0.055  # between the frames that are kept while anything moves: 15 a second
 BEHIND_S, BEHIND_GAP_S = 0.35, 0.09  # a watcher so far behind needs the time: 10 a second
-STILL_S = 1.0  # with no motion for so long, the table is still
 LIGHTS_OFF = "The picture is black: is the light off, or the camera covered?"
 Frames = Generator[Frame, None, None]
 
@@ -122,7 +121,7 @@ class Feed:
                     self.moved_at = frame.time
                 self._compared, self._dark = frame, quality.brightness(frame.small) < quality.BLACK
                 if not self._dark:
-                    self.looks.offer(frame, self.live and frame.time - self.moved_at > STILL_S)
+                    self.looks.offer(frame, frame.time - self.moved_at if self.live else 0)
             self.newest, self.unframed, self._failure = frame, whole.picture, None
             self._fresh.notify_all()
 

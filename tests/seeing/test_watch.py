@@ -251,14 +251,23 @@ def test_a_tremble_is_no_change_where_it_brings_a_card_in_at_the_pictures_edge()
     assert not motion.changed(before, after).any()
 
 
+def test_a_table_long_still_is_looked_at_less_often_until_anything_stirs():
+    looks, picture, taken = Backlog(), np.zeros((4, 4, 3), np.uint8), []
+    for n in range(40):
+        looks.offer(Frame(picture, n / 5), still_for=n / 5 if n < 35 else 0)
+        taken += [n] if looks.take(0) else []
+    assert taken == [*range(26), 28, 31, 34, *range(35, 40)]
+
+
 def test_a_busy_watcher_loses_only_old_looks_and_is_spared_dull_ones():
     looks, picture = Backlog(), np.zeros((4, 4, 3), np.uint8)
     for n in range(12):
-        looks.offer(Frame(picture, n / 4), dull=True)
+        looks.offer(Frame(picture, n / 4), still_for=2)
     assert looks.waited(3) == 3
     assert [frame.time for frame in iter(lambda: looks.take(0), None)] == [0, 0.25, 1.25, 2.25]
+    looks = Backlog()
     for n in range(MOST_LOOKS + 2):
-        looks.offer(Frame(picture, n), dull=False)
+        looks.offer(Frame(picture, n), still_for=0)
     assert looks.dropped == 2
     # The first few may have been glanced at already.
     kept = [*range(AHEAD), *range(AHEAD + 2, MOST_LOOKS + 2)]
