@@ -36,17 +36,21 @@ class Backlog:
             return now - self._looks[0].time if self._looks else 0.0
 
     def offer(self, frame: Frame, still_for: float) -> None:
+        """`still_for` is how long nothing has moved. A still table needs fewer looks."""
         with self._offered:
-            looks = self._looks
-            spared = still_for > STILL_S and len(looks) > 1
-            gap = SPARING_GAP_S if spared else IDLE_GAP_S if still_for > IDLE_S else -math.inf
-            if frame.time - self._latest >= gap:
-                self._latest = frame.time
-                if self.full:
-                    del looks[AHEAD]  # the oldest that has not been glanced at
-                    self.dropped += 1
-                looks.append(frame)
-                self._offered.notify()
+            if frame.time - self._latest < self._least_gap(still_for):
+                return
+            self._latest = frame.time
+            if self.full:
+                del self._looks[AHEAD]  # the oldest that has not been glanced at
+                self.dropped += 1
+            self._looks.append(frame)
+            self._offered.notify()
+
+    def _least_gap(self, still_for: float) -> float:
+        if still_for > STILL_S and len(self._looks) > 1:
+            return SPARING_GAP_S
+        return IDLE_GAP_S if still_for > IDLE_S else -math.inf
 
     def take(self, patience: float) -> Frame | None:
         with self._offered:
