@@ -9,8 +9,8 @@ import tempfile
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from datasets.still_life import StillLife
-from vision.photos import save_photo
+from datasets.scenes.still_life import StillLife
+from vision.capture.photos import save_photo
 
 PROJECT = Path(__file__).resolve().parent.parent
 HAND = ["7H", "8H", "9H"]

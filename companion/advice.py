@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from companion.engine.words import counted, listed
 from companion.referee.places import CLOCKWISE, Table, middle
-from companion.rules.words import counted, listed
+from vision.capture.quality import Quality
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Observation, Outline, Point
-from vision.quality import Quality
 
 SMALLEST_CARD = 110  # pixels long; `python -m models validate` measures the fall-off below it
 DIM = 75  # grey levels, of the brightest things in the picture

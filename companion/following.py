@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
-from companion.referee.ruckus import RuckusReferee
-from companion.referee.rumble import RumbleReferee
-from companion.rules.entries import Entry, Source, Step
-from companion.rules.errors import Refusal
-from companion.rules.game import Game
-from companion.rules.plays import Knock
+from companion.engine.entries import Entry, Source, Step
+from companion.engine.errors import Refusal
+from companion.engine.game import Game
+from companion.engine.plays import Knock
+from companion.games.ruckus.referee import RuckusReferee
+from companion.games.rumble.referee import RumbleReferee
 from companion.store.decks import TaughtDeck
 from companion.store.placing import Placing
 from companion.teaching import recognising
-from vision.board_memory import BoardMemory
-from vision.eye import Eye
 from vision.observation import Edge, Observation
-from vision.pile_memory import PileMemory
-from vision.watch import Watch
+from vision.recognizer import Recognizer
+from vision.tracking.board_tracks import BoardTracks
+from vision.tracking.pile_tracks import PileTracks
+from vision.tracking.tracker import Tracker
 
 
 class Following:
@@ -25,17 +25,17 @@ class Following:
 
     def __init__(
         self,
-        eye: Eye,
+        recognizer: Recognizer,
         deck: TaughtDeck | None,
         placing: Placing,
         knock: tuple[float, int] | None = None,
     ) -> None:
         self.referee: RuckusReferee | RumbleReferee
         if deck:
-            self.watch = Watch(eye, PileMemory(eye, recognising(deck)))
+            self.tracker = Tracker(recognizer, PileTracks(recognizer, recognising(deck)))
             self.referee = RuckusReferee(cast(tuple[Edge, ...] | None, placing.seats))
         else:
-            self.watch = Watch(eye, BoardMemory(eye))
+            self.tracker = Tracker(recognizer, BoardTracks(recognizer))
             self.referee = RumbleReferee(placing.corners)
         self.zero = 0.0  # the game's time when the source's clock stood at 0
         self._knock = knock
@@ -45,7 +45,7 @@ class Following:
             yield knock_entry(game, self._knock[0] + self.zero, self._knock[1])
             self._knock = None
         yield from self.referee.judge(replace(seen, time=seen.time + self.zero), game)
-        self.watch.look_again(self.referee.look_again)
+        self.tracker.look_again(self.referee.look_again)
 
 
 def knock_entry(game: Game, time: float, player: int) -> Entry:

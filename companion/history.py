@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from companion.rules.game import Game
-from companion.rules.setup import Player
-from companion.rules.values import plain
+from companion.engine.game import Game
+from companion.engine.setup import Player
+from companion.engine.values import plain
 
 SUMMARY_FORMAT = 1
 

@@ -2,10 +2,10 @@
 
 import math
 
-from companion.rules.fouls import MISFIT
-from companion.rules.game import Event, Game
-from companion.rules.plays import OpenRecord
-from companion.rules.rumble import Rumble
+from companion.engine.fouls import MISFIT
+from companion.engine.game import Event, Game
+from companion.engine.plays import OpenRecord
+from companion.games.rumble.rules.match import Rumble
 
 _ENDINGS = ("show", "hands", "draw", "finish")
 TAKING_S = 2.5  # from a marker coming to rest until its card is out of sight

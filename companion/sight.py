@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.rules.errors import Refusal
+from companion.engine.errors import Refusal
 from vision.errors import VisionError
 
 if TYPE_CHECKING:
-    from vision.eye import Eye
+    from vision.recognizer import Recognizer
 
 RUNNERS = ("onnx", "ultralytics")
 _SYSTEM_LIBRARIES = ("libGL", "libglib", "libgthread", "libxcb")
@@ -31,8 +31,8 @@ def seeing() -> Iterator[None]:
         ) from None
 
 
-def open_eye(runner: str = RUNNERS[0], model: Path | None = None) -> "Eye":
+def open_recognizer(runner: str = RUNNERS[0], model: Path | None = None) -> "Recognizer":
     with seeing():
-        from vision.eye import Eye
+        from vision.recognizer import Recognizer
 
-        return Eye(runner, model)
+        return Recognizer(runner, model)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from companion.rules.codec import LAST_ENTRY, read_play
-from companion.rules.entries import Entry, Source
-from companion.rules.errors import Refusal
-from companion.rules.game import Event, Game
-from companion.rules.plays import Remove, Ruling, Undo
-from companion.rules.values import read_choice, read_text, read_whole
+from companion.engine.codec import LAST_ENTRY, read_play
+from companion.engine.entries import Entry, Source
+from companion.engine.errors import Refusal
+from companion.engine.game import Event, Game
+from companion.engine.plays import Remove, Ruling, Undo
+from companion.engine.values import read_choice, read_text, read_whole
 from companion.secrecy import Secrecy
 
 ACTIONS = ("play", "correct", "insert", "remove", "undo")

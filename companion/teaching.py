@@ -4,16 +4,16 @@ import io
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from companion.rules.errors import Refusal
-from companion.rules.ruckus import design_title
+from companion.engine.errors import Refusal
+from companion.games.ruckus.rules.match import design_title
 from companion.sight import seeing
 from companion.store.decks import Decks, TaughtDeck, design_names
-from vision.boxes import Array
-from vision.designs import MISSHAPEN, Deck
-from vision.eye import Eye
-from vision.lessons import cut_out, lesson_in
-from vision.photos import ENDINGS, as_jpeg, decode_photo, open_photo
-from vision.survey import CLEAR
+from vision.capture.photos import ENDINGS, as_jpeg, decode_photo, open_photo
+from vision.decks.designs import MISSHAPEN, Deck
+from vision.decks.lessons import cut_out, lesson_in
+from vision.detection.scale_search import CLEAR
+from vision.geometry.boxes import Array
+from vision.recognizer import Recognizer
 
 TOUCHING, OVER_THE_EDGE = 0.08, 0.04  # of a card's area and width: a box is that much out anyway
 KEPT_QUALITY = 95
@@ -31,9 +31,9 @@ def open_deck(home: Path, name: str) -> Deck:
     return recognising(Decks(home).named(name))
 
 
-def faces_on_table(eye: Eye, picture: Array) -> list[tuple[Array, bool]]:
+def faces_on_table(recognizer: Recognizer, picture: Array) -> list[tuple[Array, bool]]:
     """Each card that lies by itself, row by row, and whether it looks like a back."""
-    found = [each for each in eye.whole_cards(picture) if each.score > CLEAR]
+    found = [each for each in recognizer.whole_cards(picture) if each.score > CLEAR]
     height, width = picture.shape[:2]
     alone = [
         each
@@ -57,7 +57,7 @@ def faces_on_table(eye: Eye, picture: Array) -> list[tuple[Array, bool]]:
 
 
 def faces_in_folder(
-    eye: Eye, folder: Path, progress: Callable[[str], None] = lambda _: None
+    recognizer: Recognizer, folder: Path, progress: Callable[[str], None] = lambda _: None
 ) -> dict[str, Array]:
     """A photo a design, named by its file. Files that are no photos are passed over."""
     if not folder.is_dir():
@@ -71,7 +71,7 @@ def faces_in_folder(
     for name, photo in zip(design_names([photo.stem for photo in photos]), photos, strict=True):
         with seeing():
             picture = open_photo(photo)
-        face = lesson_in(picture, eye.subject(picture))
+        face = lesson_in(picture, recognizer.subject(picture))
         if face is None:
             raise Refusal(
                 f"No card was found in {photo}: it should show one, whole, on a plain table."

@@ -4,16 +4,16 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-from companion.filmed import Filmed
-from companion.rules.board import ROLLS, Board
-from companion.rules.codec import write_play
-from companion.rules.errors import Refusal
-from companion.rules.game import MOST_ENTRIES, Event, Game
-from companion.rules.plays import Ruling
-from companion.rules.record import write_record
-from companion.rules.ruckus import Ruckus, design_title
-from companion.rules.rumble import Rumble
-from companion.rules.setup import write_setup
+from companion.engine.codec import write_play
+from companion.engine.errors import Refusal
+from companion.engine.game import MOST_ENTRIES, Event, Game
+from companion.engine.plays import Ruling
+from companion.engine.record import write_record
+from companion.engine.setup import write_setup
+from companion.games.ruckus.rules.match import Ruckus, design_title
+from companion.games.rumble.rules.board import ROLLS, Board
+from companion.games.rumble.rules.match import Rumble
+from companion.replay.windows import Filmed
 from companion.secrecy import Secrecy
 from companion.store.footage import Footage
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from datasets.art import Art, MissingArtError, installed_art
-from datasets.scenes import HELD_OUT, Recipe, scene
-from datasets.yolo_format import write_description, write_split
+from datasets.scenes.art import Art, MissingArtError, installed_art
+from datasets.scenes.compose import HELD_OUT, Recipe, scene
+from datasets.scenes.yolo_format import write_description, write_split
 
 
 @click.command()

@@ -6,7 +6,7 @@ import click
 import cv2
 import torch
 
-from datasets.art import Art, MissingArtError, installed_art
+from datasets.scenes.art import Art, MissingArtError, installed_art
 from models import detector, readers, validation
 
 NETWORKS = ("detector", *readers.COURSES)

@@ -13,10 +13,10 @@ from ultralytics import YOLO
 from ultralytics.cfg import get_cfg
 from ultralytics.nn.tasks import OBBModel
 
-from datasets.art import Art
-from datasets.scenes import Recipe, Scene, scene
+from datasets.scenes.art import Art
+from datasets.scenes.compose import Recipe, Scene, scene
 from models.fitting import DEVICE, as_tensor, fit
-from vision.boxes import Array, Box
+from vision.geometry.boxes import Array, Box
 from vision.labels import KINDS
 
 STEPS, BATCH, RATE = 7500, 12, 4e-3

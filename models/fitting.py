@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from ultralytics.utils.torch_utils import ModelEMA
 
-from vision.boxes import Array
+from vision.geometry.boxes import Array
 
 WARM_UP, COOL_DOWN = 0.015, 0.7  # shares of the run in which the rate rises, and falls
 MOMENTUM, DECAY = 0.92, 0.04

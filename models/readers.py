@@ -10,11 +10,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from datasets import crops
-from datasets.art import Art
-from datasets.scenes import Recipe, Scene, scene
+from datasets.scenes import crops
+from datasets.scenes.art import Art
+from datasets.scenes.compose import Recipe, Scene, scene
 from models.fitting import DEVICE, as_tensor, fit
-from vision.boxes import Cropper
+from vision.geometry.boxes import Cropper
 from vision.labels import FACE_READER, INDEX_READER, PIECE_READER, ReaderSpec
 
 BATCH, RATE = 96, 4e-3

@@ -10,17 +10,17 @@ from random import Random
 import numpy as np
 from ultralytics import YOLO
 
-from datasets.art import Art
-from datasets.scenes import HELD_OUT, Recipe, scene
-from datasets.yolo_format import write_description, write_split
+from datasets.scenes.art import Art
+from datasets.scenes.compose import HELD_OUT, Recipe, scene
+from datasets.scenes.yolo_format import write_description, write_split
 from models.readers import COURSES
-from vision.boxes import Cropper
-from vision.detector import Detector
-from vision.eye import Eye
-from vision.glancer import GLANCE
+from vision.detection.detector import Detector
+from vision.detection.networks import Reader
+from vision.detection.scale_search import Survey, close_looks, look_at
+from vision.geometry.boxes import Cropper
 from vision.labels import KINDS, UNKNOWN
-from vision.networks import Reader
-from vision.survey import Survey, close_looks, look_at
+from vision.recognizer import Recognizer
+from vision.tracking.coarse_pass import GLANCE
 
 LOOSELY, CLOSELY = 0.3, 0.5  # overlaps with the label: enough for a reader, and the usual measure
 IN_SIGHT = 0.7  # the share of a thing that shows
@@ -81,14 +81,14 @@ def reader_accuracy(art: Art, weights: Path, count: int) -> Iterator[str]:
 
 def smallest_card(art: Art, weights: Path, count: int) -> Iterator[str]:
     """The whole pipeline on boards of cards, as they get smaller."""
-    eye = Eye(weights=weights)
+    recognizer = Recognizer(weights=weights)
     yield f"Whole cards named rightly, and wrongly, by card length in pixels ({count} boards each):"
     for length in CARD_LENGTHS:
         recipe = replace(TABLE, size=(6 * length, 4 * length), card_lengths=((length, length),))
         names = Counter[str]()
         for seed in range(HELD_OUT, HELD_OUT + count):
             shot = scene(art, seed, recipe)
-            seen = eye.observe(shot.picture).all("card")
+            seen = recognizer.observe(shot.picture).all("card")
             for label in shot.labels:
                 if label.kind == "card" and label.visible > 0.95:
                     said = {card.name for card in seen if label.box.holds(card.center, -0.2)} - {

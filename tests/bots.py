@@ -4,7 +4,7 @@ from collections import Counter
 
 from scripted import CLASSIC, CORNERS, NAMES, RuckusTable, RumbleTable
 
-from companion.rules.cards import DECK, WILD, points, rank_of
+from companion.games.rumble.rules.cards import DECK, WILD, points, rank_of
 
 
 class RuckusBots:

@@ -3,7 +3,7 @@
 import cv2
 from phone import stamped
 
-from companion.rules.entries import Entry, Source
+from companion.engine.entries import Entry, Source
 
 
 def film(footage, game, start, end, rate=10, height=180):

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import av
 import numpy as np
 
-from vision.photos import as_jpeg
+from vision.capture.photos import as_jpeg
 
 BITS, CELL = 20, 16
 STAMP_S = 0.01

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from companion.rules.cards import DECK
-from companion.rules.codec import read_play
-from companion.rules.entries import Entry
-from companion.rules.game import Game
-from companion.rules.setup import read_setup
+from companion.engine.codec import read_play
+from companion.engine.entries import Entry
+from companion.engine.game import Game
+from companion.engine.setup import read_setup
+from companion.games.rumble.rules.cards import DECK
 from companion.store.boards import Boards
 
 NAMES = ["Ann", "Bo", "Cy", "Di"]

@@ -7,17 +7,18 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 OURS = ("vision", "companion", "models", "datasets")
+RULES = ("companion.engine", "companion.games.ruckus.rules", "companion.games.rumble.rules")
+REFEREES = ("companion.referee", *RULES, "vision.observation", "vision.labels")
 MAY_IMPORT = {
     "vision": ("vision",),
     "companion": ("companion", "vision"),
-    "companion/rules": ("companion.rules",),
-    "companion/store": ("companion.store", "companion.rules"),
-    "companion/referee": (
-        "companion.referee",
-        "companion.rules",
-        "vision.observation",
-        "vision.labels",
-    ),
+    "companion/engine": RULES,
+    "companion/games/ruckus/rules": RULES,
+    "companion/games/rumble/rules": RULES,
+    "companion/store": ("companion.store", *RULES),
+    "companion/referee": REFEREES,
+    "companion/games/ruckus/referee": (*REFEREES, "companion.games.ruckus"),
+    "companion/games/rumble/referee": (*REFEREES, "companion.games.rumble"),
 }
 
 
@@ -51,4 +52,5 @@ def test_the_rules_have_no_clock_files_or_arrays():
         "numpy",
         "cv2",
     }
-    assert {name.split(".")[0] for name in imports("companion/rules")} & barred == set()
+    for package in RULES:
+        assert {name.split(".")[0] for name in imports(package.replace(".", "/"))} & barred == set()

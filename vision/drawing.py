@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.boxes import Array
+from vision.geometry.boxes import Array
 from vision.labels import UNKNOWN
 from vision.observation import Observation, Outline
 

@@ -7,8 +7,8 @@ from importlib import import_module
 
 import click
 
-from companion.rules.cards import SIGNS
-from companion.rules.errors import Refusal
+from companion.engine.errors import Refusal
+from companion.games.rumble.rules.cards import SIGNS
 
 # Each is the module in this package that defines a command of the same name. They are imported
 # only when used, so that scoring typed hands does not wait for Flask or the models.

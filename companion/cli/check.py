@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from companion.rules.board import parse_board
-from companion.rules.game import Game
-from companion.rules.record import parse_record
-from companion.rules.values import numbered_lines, plain
-from companion.rules.words import counted, listed
+from companion.engine.game import Game
+from companion.engine.record import parse_record
+from companion.engine.values import numbered_lines, plain
+from companion.engine.words import counted, listed
+from companion.games.rumble.rules.board import parse_board
 from companion.store.boards import Boards
 from companion.store.home import home, read_text_file
 

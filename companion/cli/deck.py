@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from companion.cli.options import detector_options
-from companion.rules.words import counted
-from companion.sight import open_eye
+from companion.engine.words import counted
+from companion.sight import open_recognizer
 from companion.store.decks import BACK, Decks, TaughtDeck
 from companion.store.home import home
 from companion.store.placing import load_placing, save_placing
@@ -29,10 +29,10 @@ def deck() -> None:
 @detector_options
 def learn(name: str, folder: Path, runner: str, model: Path | None) -> None:
     """Learn a deck from a photo of each design, named by its file. Call the back's "back"."""
-    eye = open_eye(runner, model)
+    recognizer = open_recognizer(runner, model)
     from companion import teaching
 
-    faces = teaching.faces_in_folder(eye, folder, lambda design: click.echo(f"  {design}"))
+    faces = teaching.faces_in_folder(recognizer, folder, lambda design: click.echo(f"  {design}"))
     taught = teaching.learn(home(), name, faces)
     save_placing(home(), replace(load_placing(home()), deck=taught.name))
     click.echo(f"Learnt {_summary(taught)}.")

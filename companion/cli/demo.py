@@ -9,7 +9,7 @@ import click
 
 from companion.cli.game_options import GameOptions
 from companion.cli.serve import address_options, run_dashboard
-from companion.rules.setup import GAMES
+from companion.engine.setup import GAMES
 from companion.store.decks import Decks
 
 DEMOS = Path(__file__).parent.parent / "demos"

@@ -12,8 +12,8 @@ from typing import Any
 import click
 
 from companion.cli.options import detector_options, json_option, source_option
-from companion.rules.words import counted, listed
-from companion.sight import open_eye, seeing
+from companion.engine.words import counted, listed
+from companion.sight import open_recognizer, seeing
 from companion.store.camera_settings import CameraSettings, load_settings
 from companion.store.decks import Decks
 from companion.store.home import home
@@ -24,11 +24,11 @@ SLOWEST_RATE = 8  # frames a second
 
 def _camera(source: str | None, kept: CameraSettings, runner: str, model: Path | None) -> Any:
     from companion.advice import Tip, set_up_tips
-    from companion.health import LOST, NO_ANSWER, NO_CAMERA, OFF, UNSURE, WATCHING
-    from companion.sources import name_of, open_feed, remembered
+    from companion.live.health import LOST, NO_ANSWER, NO_CAMERA, OFF, UNSURE, WATCHING
+    from companion.live.sources import name_of, open_feed, remembered
+    from vision.capture.quality import measure
+    from vision.capture.video import PATIENCE_S
     from vision.labels import UNKNOWN
-    from vision.quality import measure
-    from vision.video import PATIENCE_S
 
     if not (feed := open_feed(source or remembered(kept), kept)):
         return {"light": OFF, "why": NO_CAMERA}
@@ -43,7 +43,7 @@ def _camera(source: str | None, kept: CameraSettings, runner: str, model: Path |
     found: dict[str, Any] = {"camera": name_of(feed.source)}
     if trouble or not frame:
         return found | {"light": LOST, "why": trouble or NO_ANSWER}
-    seen = open_eye(runner, model).observe(frame.picture)
+    seen = open_recognizer(runner, model).observe(frame.picture)
     tips = list(set_up_tips(seen, measure(frame, seen)))
     if rate is not None and rate < SLOWEST_RATE:
         tips.append(Tip("slow", "The camera is slow: give it more light, or another USB port."))
@@ -100,7 +100,7 @@ def doctor(source: str | None, as_json: bool, runner: str, model: Path | None) -
     folder = home().absolute()
     kept = load_settings(folder)
     with seeing():
-        from vision.webcam import webcams
+        from vision.capture.webcam import webcams
 
         found = {"webcams": webcams()} | _camera(source, kept, runner, model)
     found |= _storage(folder, kept)

@@ -10,11 +10,11 @@ from typing import Any
 import click
 
 from companion.cli.options import read_sizes
-from companion.rules.board import MARKERS
-from companion.rules.errors import Refusal, quoted
-from companion.rules.matchup import HAND_SIZES, MOST_PLAYERS
-from companion.rules.setup import GAMES, Setup, read_setup
-from companion.rules.values import read_choice, read_list
+from companion.engine.errors import Refusal, quoted
+from companion.engine.setup import GAMES, Setup, read_setup
+from companion.engine.values import read_choice, read_list
+from companion.games.rumble.rules.board import MARKERS
+from companion.games.rumble.rules.matchup import HAND_SIZES, MOST_PLAYERS
 from companion.store.boards import Boards
 from companion.store.decks import Decks, TaughtDeck
 from companion.store.placing import load_placing, read_seats

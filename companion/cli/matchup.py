@@ -12,16 +12,16 @@ from typing import TYPE_CHECKING
 import click
 
 from companion.cli.options import detector_options, json_option, read_sizes
+from companion.engine.errors import Refusal
+from companion.engine.setup import MOST_PENALTY
+from companion.engine.words import counted
+from companion.games.rumble.rules.cards import UNKNOWN, parse_cards, spoken
+from companion.games.rumble.rules.matchup import Matchup, Scoring, score_matchup
 from companion.referee.seating import face_up
-from companion.rules.cards import UNKNOWN, parse_cards, spoken
-from companion.rules.errors import Refusal
-from companion.rules.matchup import Matchup, Scoring, score_matchup
-from companion.rules.setup import MOST_PENALTY
-from companion.rules.words import counted
-from companion.sight import open_eye, seeing
+from companion.sight import open_recognizer, seeing
 
 if TYPE_CHECKING:
-    from vision.eye import Eye
+    from vision.recognizer import Recognizer
 
 _FILE_ENDING = re.compile(r"\.[a-z][a-z0-9]{2,3}$", re.IGNORECASE)
 
@@ -62,13 +62,13 @@ def matchup(
     """
     if len(hands) < 2:
         raise Refusal("A match-up needs at least two hands, each in its own quotes or photo.")
-    sizes, eye = read_sizes(size), cache(lambda: open_eye(runner, model))
+    sizes, recognizer = read_sizes(size), cache(lambda: open_recognizer(runner, model))
     scoring = Scoring(ace_high, wild_points, best_cards_only, tie_undercuts)
-    result = score_matchup([_cards(hand, eye) for hand in hands], 0, sizes, scoring=scoring)
+    result = score_matchup([_cards(hand, recognizer) for hand in hands], 0, sizes, scoring=scoring)
     click.echo(json.dumps(asdict(result)) if as_json else _in_words(result))
 
 
-def _cards(hand: str, eye: Callable[[], "Eye"]) -> list[str]:
+def _cards(hand: str, recognizer: Callable[[], "Recognizer"]) -> list[str]:
     # Unlike Path's, this check says no to text that is too long to be a file's name.
     if not os.path.exists(hand):  # noqa: PTH110
         try:
@@ -77,10 +77,10 @@ def _cards(hand: str, eye: Callable[[], "Eye"]) -> list[str]:
             if not _FILE_ENDING.search(hand):
                 raise
     with seeing():
-        from vision.photos import open_photo
+        from vision.capture.photos import open_photo
 
         picture = open_photo(Path(hand))
-    cards = [card.name for card in face_up(eye().observe(picture))]
+    cards = [card.name for card in face_up(recognizer().observe(picture))]
     if not cards:
         raise Refusal(f"No face-up cards were found in {hand}.")
     if unread := cards.count(UNKNOWN):

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import click
 
-from companion.rules.errors import Refusal, quoted
+from companion.engine.errors import Refusal, quoted
 from companion.sight import RUNNERS
 
 _Command = TypeVar("_Command", bound=Callable[..., None])

@@ -8,9 +8,9 @@ import click
 
 from companion.advice import advice
 from companion.cli.options import detector_options, json_option
-from companion.rules.errors import Refusal
-from companion.rules.words import counted
-from companion.sight import open_eye, seeing
+from companion.engine.errors import Refusal
+from companion.engine.words import counted
+from companion.sight import open_recognizer, seeing
 from companion.store.home import home
 from vision.labels import UNKNOWN
 from vision.observation import Observation, Thing
@@ -41,10 +41,10 @@ def read(
     model: Path | None,
 ) -> None:
     """Name the cards, dice and markers in photos."""
-    eye, failed = open_eye(runner, model), False
+    recognizer, failed = open_recognizer(runner, model), False
     from companion.teaching import open_deck
+    from vision.capture.photos import open_photo, save_photo, saved_here
     from vision.drawing import marked_up
-    from vision.photos import open_photo, save_photo, saved_here
 
     if draw and draw != BESIDE and Path(draw).is_file() and not saved_here(Path(draw)):
         photos, draw = (Path(draw), *photos), BESIDE  # as in `read --draw one.jpg two.jpg`
@@ -62,7 +62,7 @@ def read(
             if as_json and len(photos) > 1:  # the lines must still pair up with the photos
                 click.echo(json.dumps({"photo": str(photo), "error": str(refusal)}))
             continue
-        seen = eye.observe(picture, deck=taught)
+        seen = recognizer.observe(picture, deck=taught)
         click.echo(json.dumps(_as_json(photo, seen)) if as_json else _in_words(photo, seen))
         if targets:
             with seeing():

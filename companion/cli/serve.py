@@ -16,8 +16,8 @@ import segno
 
 from companion.cli.game_options import GameOptions, game_options
 from companion.cli.options import detector_options, source_option
-from companion.keeper import Scorekeeper
-from companion.rules.setup import write_setup
+from companion.engine.setup import write_setup
+from companion.live.keeper import Scorekeeper
 from companion.sight import RUNNERS, seeing
 from companion.store.home import home
 from companion.taps import Tap
@@ -79,7 +79,7 @@ def run_dashboard(
     _share_memory()
     wanted = None if options == GameOptions() else options.table(folder)
     with seeing():
-        from companion.camera import Camera
+        from companion.live.camera import Camera
         from companion.web.app import create_app
 
     with ExitStack() as stack, suppress(KeyboardInterrupt):

@@ -8,9 +8,9 @@ import click
 
 from companion.cli.game_options import GameOptions, game_options
 from companion.cli.options import detector_options, json_option
-from companion.rules.errors import Refusal
-from companion.rules.game import Game
-from companion.sight import open_eye, seeing
+from companion.engine.errors import Refusal
+from companion.engine.game import Game
+from companion.sight import open_recognizer, seeing
 from companion.store.home import home
 from companion.store.placing import Placing
 
@@ -27,20 +27,20 @@ def watch(
     if not video.is_file():
         raise Refusal(f"There is no file called {video}.")
     table = options.table(home())
-    eye = open_eye(runner, model)
+    recognizer = open_recognizer(runner, model)
     from companion.following import Following
+    from companion.games.rumble.referee import rumble_report
     from companion.referee.report import ruckus_report
-    from companion.referee.rumble import rumble_report
-    from vision.video import duration, looks
+    from vision.capture.video import duration, looks
 
     game = Game(table.setup)
-    following = Following(eye, table.deck, Placing(seats=table.seats), table.knock)
+    following = Following(recognizer, table.deck, Placing(seats=table.seats), table.knock)
     with seeing():
         seconds, hidden = round(duration(str(video))), not sys.stderr.isatty()
         with click.progressbar(
             length=seconds, label="Watching", file=sys.stderr, hidden=hidden
         ) as bar:
-            for seen in following.watch.follow(looks(str(video))):
+            for seen in following.tracker.follow(looks(str(video))):
                 for entry in following.entries(seen, game):
                     game.add(entry)
                 bar.update(int(seen.time) - bar.pos)

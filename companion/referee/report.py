@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from companion.rules.game import Game
+from companion.engine.game import Game
 
 RUCKUS_PLAYS = ("deal", "set", "build", "steal", "out")
 MORE_LIKELY_THAN_NOT = 0.5  # less likely plays are in the log only to keep a score's range honest

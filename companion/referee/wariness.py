@@ -3,10 +3,10 @@
 import math
 from dataclasses import replace
 
-from companion.referee.scribe import MOMENT_S
-from companion.rules.entries import Entry
-from companion.rules.game import SURE_ENOUGH, Event, Game
-from companion.rules.plays import Build, Move, Out, Pass, Set, Steal
+from companion.engine.entries import Entry
+from companion.engine.game import SURE_ENOUGH, Event, Game
+from companion.engine.plays import Build, Move, Out, Pass, Set, Steal
+from companion.referee.reconciler import MOMENT_S
 
 GAP_S = 1.5  # between two observations
 WARY_S = 8.0  # after one

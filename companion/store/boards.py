@@ -3,9 +3,9 @@
 from itertools import count
 from pathlib import Path
 
-from companion.rules.board import BOARD_FORMAT, Board, parse_board
-from companion.rules.errors import Refusal
-from companion.rules.values import plain, read_choice
+from companion.engine.errors import Refusal
+from companion.engine.values import plain, read_choice
+from companion.games.rumble.rules.board import BOARD_FORMAT, Board, parse_board
 from companion.store.home import read_text_file, write_whole
 
 SHIPPED = Path(__file__).with_name("board_files")

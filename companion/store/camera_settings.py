@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from companion.rules.errors import Refusal, quoted
-from companion.rules.values import read_fields, read_list, read_switch, read_text, read_whole
+from companion.engine.errors import Refusal, quoted
+from companion.engine.values import read_fields, read_list, read_switch, read_text, read_whole
 from companion.store.home import write_whole
 
 FORMAT = 1

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.rules.errors import Refusal, quoted
-from companion.rules.setup import MOST_DESIGNS
-from companion.rules.values import plain, read_text
-from companion.rules.words import listed
+from companion.engine.errors import Refusal, quoted
+from companion.engine.setup import MOST_DESIGNS
+from companion.engine.values import plain, read_text
+from companion.engine.words import listed
 from companion.store.home import write_whole
 
 FORMAT = 1

@@ -11,7 +11,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from companion.rules.errors import Refusal
+from companion.engine.errors import Refusal
 from companion.store.home import write_whole
 from companion.store.segments import Segment, Sighting, Take
 

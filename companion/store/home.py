@@ -6,8 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from companion.rules.errors import Refusal
-from companion.rules.values import MAX_FILE_BYTES, decode
+from companion.engine.errors import Refusal
+from companion.engine.values import MAX_FILE_BYTES, decode
 
 
 def home() -> Path:

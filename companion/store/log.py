@@ -8,11 +8,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from companion.rules.codec import read_play, write_play
-from companion.rules.entries import Entry, Source
-from companion.rules.errors import Refusal
-from companion.rules.game import Game
-from companion.rules.setup import Setup, read_setup, write_setup
+from companion.engine.codec import read_play, write_play
+from companion.engine.entries import Entry, Source
+from companion.engine.errors import Refusal
+from companion.engine.game import Game
+from companion.engine.setup import Setup, read_setup, write_setup
 
 LOG_FORMAT = 1
 LOG_NAME = "games.sqlite3"

@@ -4,9 +4,9 @@ import json
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
-from companion.rules.errors import Refusal
-from companion.rules.matchup import MOST_PLAYERS
-from companion.rules.values import read_choice, read_fields, read_list, read_switch, read_text
+from companion.engine.errors import Refusal
+from companion.engine.values import read_choice, read_fields, read_list, read_switch, read_text
+from companion.games.rumble.rules.matchup import MOST_PLAYERS
 from companion.store.decks import LONGEST_NAME, Decks, TaughtDeck
 from companion.store.home import write_whole
 

@@ -10,9 +10,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from companion.rules.game import Game
-from companion.rules.setup import read_setup
-from companion.rules.words import counted
+from companion.engine.game import Game
+from companion.engine.setup import read_setup
+from companion.engine.words import counted
 from companion.store.log import ENTRIES_OF, GARBLED, LOG_NAME, Damaged, Log, LogError, read_entry
 
 _FILES = ("", "-wal")  # the endings of a database's files

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from flask import Blueprint, Response, abort, request
 
-from companion.keeper import Scorekeeper
-from companion.rules.board import MARKERS, ROLLS, read_space
-from companion.rules.cards import parse_cards
-from companion.rules.setup import read_board
-from companion.rules.values import read_choice
+from companion.engine.setup import read_board
+from companion.engine.values import read_choice
+from companion.games.rumble.rules.board import MARKERS, ROLLS, read_space
+from companion.games.rumble.rules.cards import parse_cards
+from companion.live.keeper import Scorekeeper
 from companion.store.boards import Boards
 from companion.taps import Tap
 from companion.view import Json, board_view

@@ -7,10 +7,10 @@ from flask import Flask, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from companion.camera import Camera
-from companion.keeper import Scorekeeper
-from companion.replays import NoFootage
-from companion.rules.errors import Refusal
+from companion.engine.errors import Refusal
+from companion.live.camera import Camera
+from companion.live.keeper import Scorekeeper
+from companion.replay.replays import NoFootage
 from companion.store.log import LogError, NoSuchGame
 from companion.taps import Stale
 from companion.web.api import api_routes

@@ -11,7 +11,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from flask import Flask, abort, redirect, request
 from werkzeug.wrappers import Response
 
-from companion.rules.errors import Refusal
+from companion.engine.errors import Refusal
 
 KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike, since it may be typed
 KEY_LENGTH = 12

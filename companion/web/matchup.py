@@ -7,14 +7,14 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request
 
 from companion.advice import advice
-from companion.camera import Camera
-from companion.keeper import Scorekeeper
+from companion.engine.errors import Refusal
+from companion.engine.setup import read_player, read_setting
+from companion.engine.values import read_fields, read_list, read_text, read_whole
+from companion.games.rumble.rules.cards import DECK, parse_card
+from companion.games.rumble.rules.matchup import MOST_PLAYERS, Scoring, score_matchup
+from companion.live.camera import Camera
+from companion.live.keeper import Scorekeeper
 from companion.referee.seating import seatings
-from companion.rules.cards import DECK, parse_card
-from companion.rules.errors import Refusal
-from companion.rules.matchup import MOST_PLAYERS, Scoring, score_matchup
-from companion.rules.setup import read_player, read_setting
-from companion.rules.values import read_fields, read_list, read_text, read_whole
 from companion.view import Json
 from companion.web.api import json_body
 from companion.web.pictures import (
@@ -91,7 +91,9 @@ def matchup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
     @routes.post("/api/matchup/photo")
     def photo() -> Json:
         with uploaded_photo() as picture:
-            return _sighting(camera.eye().observe(picture)) | {"picture": data_url(shown(picture))}
+            return _sighting(camera.recognizer().observe(picture)) | {
+                "picture": data_url(shown(picture))
+            }
 
     @routes.post("/api/matchup")
     def score() -> Json:

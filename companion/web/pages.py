@@ -6,9 +6,9 @@ from datetime import datetime
 import segno
 from flask import Blueprint, render_template, request
 
+from companion.engine.words import counted, listed
 from companion.history import player_records
-from companion.keeper import Scorekeeper
-from companion.rules.words import counted, listed
+from companion.live.keeper import Scorekeeper
 from companion.store.boards import Boards
 from companion.web.api import GAME
 from companion.web.server import join_url

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 
 from flask import abort, request
 
-from companion.camera import Camera
-from companion.keeper import Scorekeeper
-from companion.rules.errors import Refusal, quoted
+from companion.engine.errors import Refusal, quoted
+from companion.live.camera import Camera
+from companion.live.keeper import Scorekeeper
 from companion.sight import seeing
-from vision.boxes import Array
-from vision.photos import as_jpeg, decode_photo, shrunk
+from vision.capture.photos import as_jpeg, decode_photo, shrunk
+from vision.geometry.boxes import Array
 
 MOST_PHOTO_BYTES = 60_000_000
 SHOWN_SIDE, SMALL_SIDE = 1280, 240  # pixels

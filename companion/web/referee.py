@@ -9,23 +9,23 @@ from dataclasses import asdict, replace
 from flask import Blueprint, Response, abort, render_template, request, url_for
 
 from companion import teaching
-from companion.camera import Camera
-from companion.keeper import Scorekeeper
-from companion.outlines import outlines
-from companion.referee.ruckus import RuckusReferee
-from companion.rules.errors import Refusal
-from companion.rules.ruckus import design_title
-from companion.rules.setup import MOST_DESIGNS, RULEBOOK_DESIGNS
-from companion.rules.values import plain, read_fields, read_list
+from companion.engine.errors import Refusal
+from companion.engine.setup import MOST_DESIGNS, RULEBOOK_DESIGNS
+from companion.engine.values import plain, read_fields, read_list
+from companion.games.ruckus.referee import RuckusReferee
+from companion.games.ruckus.rules.match import design_title
+from companion.live.camera import Camera
+from companion.live.keeper import Scorekeeper
+from companion.replay.outlines import outlines
 from companion.sight import seeing
 from companion.store.decks import BACK, Decks, TaughtDeck, design_names
 from companion.store.placing import read_placing
 from companion.view import Json
 from companion.web.api import json_body
 from companion.web.pictures import concealed, data_url, live_picture, uploaded_photo
-from vision.boxes import Array
-from vision.lessons import FACE_LENGTH
-from vision.photos import as_jpeg, decode_photo, shrunk
+from vision.capture.photos import as_jpeg, decode_photo, shrunk
+from vision.decks.lessons import FACE_LENGTH
+from vision.geometry.boxes import Array
 
 MOST_DECK_BYTES = 10_000_000
 
@@ -110,9 +110,11 @@ def referee_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
     def cards() -> Json:
         """The cards in an uploaded photo, or else under the camera."""
         if request.mimetype != "multipart/form-data":
-            return _offered(teaching.faces_on_table(camera.eye(), live_picture(keeper, camera)))
+            return _offered(
+                teaching.faces_on_table(camera.recognizer(), live_picture(keeper, camera))
+            )
         with uploaded_photo() as photo:
-            return _offered(teaching.faces_on_table(camera.eye(), photo))
+            return _offered(teaching.faces_on_table(camera.recognizer(), photo))
 
     @routes.post("/api/decks")
     def learn() -> Json:

@@ -6,11 +6,11 @@ import zlib
 
 from flask import Blueprint, Response, request, send_file
 
-from companion.camera import Camera
-from companion.keeper import Scorekeeper
-from companion.replays import NoFootage, Replays
-from companion.rules.codec import LAST_ENTRY
-from companion.rules.values import read_whole
+from companion.engine.codec import LAST_ENTRY
+from companion.engine.values import read_whole
+from companion.live.camera import Camera
+from companion.live.keeper import Scorekeeper
+from companion.replay.replays import NoFootage, Replays
 from companion.view import Json
 from companion.web.api import GAME
 

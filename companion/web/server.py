@@ -7,7 +7,7 @@ import psutil
 from cheroot import wsgi
 from flask import Flask
 
-from companion.rules.errors import Refusal
+from companion.engine.errors import Refusal
 from companion.web.api import MOST_SCREENS
 
 EVERY_INTERFACE = "0.0.0.0"

@@ -6,31 +6,31 @@ from dataclasses import asdict
 from flask import Blueprint, Response, abort, render_template
 
 from companion.advice import set_up_tips
-from companion.camera import Camera
-from companion.health import Health
-from companion.keeper import Scorekeeper
-from companion.rules.cards import spoken
-from companion.rules.ruckus import design_title
-from companion.rules.values import read_fields, read_switch
-from companion.sources import NO_SOURCE, name_of
+from companion.engine.values import read_fields, read_switch
+from companion.games.ruckus.rules.match import design_title
+from companion.games.rumble.rules.cards import spoken
+from companion.live.camera import Camera
+from companion.live.health import Health
+from companion.live.keeper import Scorekeeper
+from companion.live.sources import NO_SOURCE, name_of
 from companion.store.camera_settings import read_cap, read_framing, read_source
 from companion.teaching import recognising
 from companion.view import Json
 from companion.web.api import json_body
 from companion.web.pictures import CONCEALED, concealed, live_picture, shown
+from vision.capture.video import is_stream, shown_as
+from vision.capture.webcam import webcams
 from vision.labels import BACK, UNKNOWN
-from vision.video import is_stream, shown_as
-from vision.webcam import webcams
 
 ADVICE_S = 0.7  # between measurements of the picture
 
 
 def _test_cards(keeper: Scorekeeper, camera: Camera) -> Json:
     picture, taught = live_picture(keeper, camera), camera.refereeing.taught
-    cards = camera.eye().observe(picture).all("card")
+    cards = camera.recognizer().observe(picture).all("card")
     names = [spoken(card.name) for card in cards if card.name not in (BACK, UNKNOWN)]
     if taught and not names:
-        designs = camera.eye().observe(picture, deck=recognising(taught)).all("card")
+        designs = camera.recognizer().observe(picture, deck=recognising(taught)).all("card")
         names = [design_title(card.name) for card in designs if card.name not in (BACK, UNKNOWN)]
     return {"cards": names, "unnamed": any(card.name == UNKNOWN for card in cards)}
 

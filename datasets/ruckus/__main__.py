@@ -6,13 +6,13 @@ from typing import Any, get_args
 
 import click
 
-from companion.rules.fouls import Foul
-from datasets.art import Art, installed_art
-from datasets.film_options import film_options
-from datasets.filming import Camera
+from companion.engine.fouls import Foul
+from datasets.filming.options import film_options
+from datasets.filming.shoot import Camera
 from datasets.ruckus.bots import play
 from datasets.ruckus.film import write_film
 from datasets.ruckus.style import FOULS, Style
+from datasets.scenes.art import Art, installed_art
 from vision.observation import Edge
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import click
 
+from companion.engine.game import Event, Game
+from companion.engine.setup import MOST_POINTS, read_setup
+from companion.games.ruckus.referee import RuckusReferee
 from companion.referee.report import ruckus_report
-from companion.referee.ruckus import RuckusReferee
-from companion.rules.game import Event, Game
-from companion.rules.setup import MOST_POINTS, read_setup
-from datasets.judging import Json, mark_events, mark_scores, summary
+from datasets.filming.judging import Json, mark_events, mark_scores, summary
 from datasets.ruckus.bots import play
 from datasets.ruckus.observer import Observer
 from datasets.ruckus.style import Style

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from companion.rules.fouls import Foul
-from companion.rules.ruckus_round import COPIES, OPENING_HAND, OUT_BONUS
-from companion.rules.setup import RULEBOOK_DESIGNS
-from datasets.motion import Pose, Spell
+from companion.engine.fouls import Foul
+from companion.engine.setup import RULEBOOK_DESIGNS
+from companion.games.ruckus.rules.round import COPIES, OPENING_HAND, OUT_BONUS
+from datasets.filming.motion import Pose, Spell
 from datasets.ruckus.gestures import EDGE_ROW, Gestures, backs
 from datasets.ruckus.style import Style
 from datasets.ruckus.timeline import Timeline

@@ -3,17 +3,17 @@
 from pathlib import Path
 from random import Random
 
-from companion.rules.ruckus import design_title
-from companion.rules.setup import RULEBOOK_DESIGNS
-from datasets import paint
-from datasets.art import Art, lettering
-from datasets.filming import Camera, Prop, Studio
-from datasets.motion import CARD_WIDTH
-from datasets.picture_cards import card_back, picture_card
+from companion.engine.setup import RULEBOOK_DESIGNS
+from companion.games.ruckus.rules.match import design_title
+from datasets.filming.motion import CARD_WIDTH
+from datasets.filming.shoot import Camera, Prop, Studio
 from datasets.ruckus.timeline import Timeline
-from vision.boxes import Array, Box
+from datasets.scenes import paint
+from datasets.scenes.art import Art, lettering
+from datasets.scenes.picture_cards import card_back, picture_card
+from vision.capture.photos import as_jpeg
+from vision.geometry.boxes import Array, Box
 from vision.labels import BACK
-from vision.photos import as_jpeg
 
 
 class RuckusStudio(Studio):

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from random import Random
 
-from datasets.motion import Card, Pose
-from datasets.people import People
+from datasets.filming.motion import Card, Pose
+from datasets.filming.people import People
 from datasets.ruckus.timeline import Timeline
 from vision.labels import BACK
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from random import Random
 
+from companion.engine.setup import RULEBOOK_DESIGNS
 from companion.referee.places import distance_to_line
-from companion.rules.setup import RULEBOOK_DESIGNS
-from datasets.motion import (
+from datasets.filming.motion import (
     CARD_WIDTH,
     HALF_HEIGHT,
     HALF_WIDTH,
@@ -18,7 +18,7 @@ from datasets.motion import (
     Reach,
     Spell,
 )
-from datasets.observing import SIZE, Observing
+from datasets.filming.observing import SIZE, Observing
 from datasets.ruckus.timeline import Timeline
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Arm, Edge, Observation, Point, Thing

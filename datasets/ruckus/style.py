@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Self
 
-from companion.rules.fouls import Foul
+from companion.engine.fouls import Foul
 from vision.observation import Edge
 
 FOULS = (

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from companion.rules.fouls import Foul
-from datasets.motion import Action
+from companion.engine.fouls import Foul
+from datasets.filming.motion import Action
 from datasets.ruckus.style import Style
 
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from companion.rules.fouls import Foul
-from datasets.art import Art, installed_art
-from datasets.film_options import film_options
-from datasets.filming import Camera
+from companion.engine.fouls import Foul
+from datasets.filming.options import film_options
+from datasets.filming.shoot import Camera
 from datasets.rumble.acting import play
 from datasets.rumble.film import write_film
 from datasets.rumble.style import BOARDS, FOULS, OUTCOMES, SHOWINGS, VARIATIONS, Style
+from datasets.scenes.art import Art, installed_art
 
 
 @click.command()

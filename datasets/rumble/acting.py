@@ -3,9 +3,9 @@
 from random import Random
 from typing import Any
 
-from companion.rules.board import ROLLS, Space
-from companion.rules.fouls import Foul
-from companion.rules.melds import best_melding
+from companion.engine.fouls import Foul
+from companion.games.rumble.rules.board import ROLLS, Space
+from companion.games.rumble.rules.melds import best_melding
 from datasets.rumble.bots import Gift, Turn, write_script
 from datasets.rumble.gestures import Gestures, one
 from datasets.rumble.style import Style

@@ -6,11 +6,11 @@ from itertools import chain
 
 import click
 
+from companion.engine.game import Event, Game
 from companion.following import knock_entry
-from companion.referee.rumble import RumbleReferee, rumble_report
-from companion.referee.rumble.record import rules_of
-from companion.rules.game import Event, Game
-from datasets.judging import LATE_S, Json, mark_events, mark_scores, summary
+from companion.games.rumble.referee import RumbleReferee, rumble_report
+from companion.games.rumble.referee.record import rules_of
+from datasets.filming.judging import LATE_S, Json, mark_events, mark_scores, summary
 from datasets.rumble.acting import play
 from datasets.rumble.observer import Observer
 from vision.observation import Observation

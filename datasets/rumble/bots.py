@@ -7,13 +7,13 @@ somebody first takes it, as the best of a few, and the rest are shuffled into th
 from dataclasses import dataclass, field
 from random import Random
 
-from companion.rules.board import Space
-from companion.rules.cards import DECK, WILD, points, rank_of
-from companion.rules.fouls import Foul
-from companion.rules.match import Result
-from companion.rules.matchup import lay_down, verify_counts, verify_points
-from companion.rules.melds import best_melding
-from companion.rules.rumble_round import BEGINNER_CARDS, ending
+from companion.engine.fouls import Foul
+from companion.engine.match import Result
+from companion.games.rumble.rules.board import Space
+from companion.games.rumble.rules.cards import DECK, WILD, points, rank_of
+from companion.games.rumble.rules.matchup import lay_down, verify_counts, verify_points
+from companion.games.rumble.rules.melds import best_melding
+from companion.games.rumble.rules.round import BEGINNER_CARDS, ending
 from datasets.rumble.style import Style
 
 LUCK = 22  # cards to choose from

@@ -5,15 +5,15 @@ from random import Random
 
 import cv2
 
-from companion.rules.board import ROLLS
-from datasets import paint, pieces
-from datasets.art import Art, lettering
-from datasets.faces import StandardDeck
-from datasets.filming import Camera, Prop, Studio
-from datasets.motion import CARD_WIDTH
-from datasets.picture_cards import card_back
+from companion.games.rumble.rules.board import ROLLS
+from datasets.filming.motion import CARD_WIDTH
+from datasets.filming.shoot import Camera, Prop, Studio
 from datasets.rumble.timeline import BOARD, DIE, FALLEN, MARKER, PITCH, STANDING, THROWN, Timeline
-from vision.boxes import Array
+from datasets.scenes import paint, pieces
+from datasets.scenes.art import Art, lettering
+from datasets.scenes.faces import StandardDeck
+from datasets.scenes.picture_cards import card_back
+from vision.geometry.boxes import Array
 from vision.labels import BACK, FACES
 
 PRINT = 150  # pixels for each card length of the printed board

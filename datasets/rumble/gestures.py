@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from random import Random
 
-from companion.rules.board import Space
-from datasets.motion import HALF_HEIGHT, HALF_WIDTH, Card, Pose, Spell
-from datasets.people import People
+from companion.games.rumble.rules.board import Space
+from datasets.filming.motion import HALF_HEIGHT, HALF_WIDTH, Card, Pose, Spell
+from datasets.filming.people import People
 from datasets.rumble.timeline import BOARD, FALLEN, STANDING, THROWN, Timeline
 from vision.labels import BACK
 

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 
+from companion.games.rumble.referee.markers import ALIKE
 from companion.referee.places import distance_to_line, middle
-from companion.referee.rumble.markers import ALIKE
-from datasets.motion import (
+from datasets.filming.motion import (
     CARD_WIDTH,
     HALF_HEIGHT,
     HALF_WIDTH,
@@ -16,7 +16,7 @@ from datasets.motion import (
     Reach,
     Spell,
 )
-from datasets.observing import SIZE, Observing
+from datasets.filming.observing import SIZE, Observing
 from datasets.rumble.timeline import BOARD, DIE, FALLEN, MARKER, STANDING, THROWN, Timeline
 from vision.labels import BACK, FACES, JOKER, UNKNOWN
 from vision.observation import Arm, Observation, Outline, Point, Thing

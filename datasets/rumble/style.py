@@ -6,9 +6,9 @@ from functools import cache
 from random import Random
 from typing import Self
 
-from companion.rules.board import MARKERS, Board, parse_board
-from companion.rules.fouls import Foul
-from companion.rules.setup import Player, RumbleSetup
+from companion.engine.fouls import Foul
+from companion.engine.setup import Player, RumbleSetup
+from companion.games.rumble.rules.board import MARKERS, Board, parse_board
 from companion.store.boards import SHIPPED
 from vision.observation import Edge
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from companion.rules.board import Space
-from datasets.motion import HALF_HEIGHT, HALF_WIDTH, Action, Pose
+from companion.games.rumble.rules.board import Space
+from datasets.filming.motion import HALF_HEIGHT, HALF_WIDTH, Action, Pose
 from datasets.rumble.bots import Script
 from datasets.rumble.style import Style
 from vision.observation import Point

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from datasets.art import MissingArtError, installed_art
+from datasets.scenes.art import MissingArtError, installed_art
 
 LIVE_GAMES = (*product(["ruckus"], range(1, 9)), *product(["rumble"], range(1, 7)))
 _FILM = click.Path(exists=True, file_okay=False, path_type=Path)

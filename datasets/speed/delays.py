@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from datasets.judging import EARLY_S, LATE_S, Json
-from datasets.motion import Action
+from datasets.filming.judging import EARLY_S, LATE_S, Json
+from datasets.filming.motion import Action
 
 PLAYS = ("set", "build", "steal", "move")
 PROMPT_S = 1

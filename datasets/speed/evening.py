@@ -9,16 +9,16 @@ from uuid import uuid4
 
 import psutil
 
-from companion.camera import Camera
-from companion.keeper import Scorekeeper
-from companion.rules.setup import MOST_POINTS
+from companion.engine.setup import MOST_POINTS
+from companion.live.camera import Camera
+from companion.live.keeper import Scorekeeper
 from companion.store.placing import Placing
 from companion.taps import Tap
-from datasets.judging import Json
+from datasets.filming.judging import Json
 from datasets.speed.running import game_options
-from vision.feed import Feed
+from vision.capture.feed import Feed
+from vision.capture.video import STEP_S, Frame, duration, every, video_frames
 from vision.observation import Observation
-from vision.video import STEP_S, Frame, duration, every, video_frames
 
 REPORTS = 6
 CAP_MB = 200  # so that old footage is being deleted too
@@ -39,7 +39,7 @@ class _Showings:
         for shot in video_frames(self._film, every(STEP_S)):
             frame = Frame(shot.picture, self.played + shot.time)
             self._feed.moved_at = frame.time
-            camera.refereeing.see(camera.eye, self._feed, frame)
+            camera.refereeing.see(camera.recognizer, self._feed, frame)
             camera.recorder.record(self._feed, frame, camera.settings)
             self._seen += [replace(s, time=shot.time) for s in (camera.refereeing.seen,) if s]
             self.most_bytes = max(self.most_bytes, _memory())

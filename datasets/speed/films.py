@@ -10,12 +10,12 @@ from pathlib import Path
 
 import av
 
-from datasets.judging import mark_events, mark_scores, summary
+from datasets.filming.judging import mark_events, mark_scores, summary
 from datasets.speed.running import game_options, run
-from vision.detector import STRIDE
-from vision.networks import WEIGHTS
+from vision.capture.video import Frame, duration, every, video_frames
+from vision.detection.detector import STRIDE
+from vision.detection.networks import WEIGHTS
 from vision.offline import silence_ultralytics
-from vision.video import Frame, duration, every, video_frames
 
 SAMPLED = 10  # frames on which the usual way is timed, before Railbird's run and again after it
 

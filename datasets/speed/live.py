@@ -12,15 +12,15 @@ from pathlib import Path
 
 import numpy as np
 
-from datasets.art import Art
-from datasets.filming import Studio
-from datasets.judging import Json
-from datasets.motion import Action
+from datasets.filming.judging import Json
+from datasets.filming.motion import Action
+from datasets.filming.shoot import Studio
 from datasets.ruckus import bots
 from datasets.ruckus.film import RuckusStudio
 from datasets.ruckus.style import Style
 from datasets.rumble import acting
 from datasets.rumble.film import RumbleStudio
+from datasets.scenes.art import Art
 from datasets.speed.delays import PROMPT_S, Delays, Shown, version
 from datasets.speed.running import Dashboard, game_options
 from datasets.speed.webcam import CAMERA, Webcam, shoot

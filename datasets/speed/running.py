@@ -12,7 +12,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
 
-from datasets.judging import Json
+from datasets.filming.judging import Json
 
 RAILBIRD = (sys.executable, "-m", "companion")
 PATIENCE_S = 120

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from companion.engine.entries import Entry
+from companion.engine.game import Game
+from companion.games.ruckus.referee import RuckusReferee
 from companion.history import summarise
-from companion.referee.ruckus import RuckusReferee
-from companion.rules.entries import Entry
-from companion.rules.game import Game
 from companion.store.log import Log
-from datasets.judging import Json
+from datasets.filming.judging import Json
 from datasets.ruckus.benchmark import new_game, refereeing
 from datasets.ruckus.bots import play
 from datasets.ruckus.observer import Observer

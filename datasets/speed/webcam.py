@@ -9,10 +9,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import chain, cycle
 from pathlib import Path
 
-from datasets.filming import Camera, Studio
-from datasets.judging import Json
+from datasets.filming.judging import Json
+from datasets.filming.shoot import Camera, Studio
 from datasets.ruckus.film import RuckusStudio
-from vision.photos import as_jpeg
+from vision.capture.photos import as_jpeg
 
 CAMERA = Camera(fps=30)
 

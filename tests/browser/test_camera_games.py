@@ -9,11 +9,11 @@ from screens import sheet, tap
 
 from companion import teaching
 from companion.store.decks import Decks
-from datasets.art import Art
-from datasets.picture_cards import card_back, picture_card
-from datasets.still_life import StillLife
-from vision.boxes import Box
-from vision.photos import save_photo
+from datasets.scenes.art import Art
+from datasets.scenes.picture_cards import card_back, picture_card
+from datasets.scenes.still_life import StillLife
+from vision.capture.photos import save_photo
+from vision.geometry.boxes import Box
 
 DEMOS = Path(teaching.__file__).parent / "demos"
 FILM_PATIENCE_MS = 240_000

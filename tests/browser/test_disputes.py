@@ -10,10 +10,10 @@ from screens import expect_totals, sheet, tap
 from scripted import ROBOT
 
 from companion import teaching
-from companion.keeper import Scorekeeper
-from companion.rules.plays import Deal, Set, Steal
+from companion.engine.plays import Deal, Set, Steal
+from companion.live.keeper import Scorekeeper
 from companion.taps import Tap
-from vision.eye import Eye
+from vision.recognizer import Recognizer
 
 DEMO = Path(teaching.__file__).parent / "demos/ruckus"
 FILM_PATIENCE_MS = 240_000
@@ -29,7 +29,7 @@ def wait_until_playing(page):
 def test_an_illegal_steal_is_flagged_replayed_and_put_back(start_server, open_page, tmp_path):
     truth = json.loads((DEMO / "truth.json").read_text())
     (foul,) = (event for event in truth["events"] if event["foul"])
-    teaching.learn(tmp_path / "home", "demo", teaching.faces_in_folder(Eye(), DEMO / "deck"))
+    teaching.learn(tmp_path / "home", "demo", teaching.faces_in_folder(Recognizer(), DEMO / "deck"))
     server = start_server(
         *("--source", str(DEMO / "film.mp4"), "--game", "ruckus"),
         *("--seats", ",".join(truth["seats"]), "--no-out-on-play"),

@@ -6,8 +6,8 @@ import urllib.error
 import pytest
 from playwright.sync_api import expect
 
-from datasets.still_life import StillLife
-from vision.photos import save_photo
+from datasets.scenes.still_life import StillLife
+from vision.capture.photos import save_photo
 
 KNOCKER = ["7H 8H 9H", "2C 2D JOKER", "3S"]
 RIVAL = ["KS QS JS", "4D 4C", "9C", "AD"]

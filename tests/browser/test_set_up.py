@@ -5,7 +5,7 @@ from phone import frames_of, until
 from playwright.sync_api import expect
 from screens import sheet, tap
 
-from datasets.still_life import StillLife
+from datasets.scenes.still_life import StillLife
 
 
 def test_a_phone_camera_is_set_up_and_remembered(start_server, open_page, phone):

@@ -19,7 +19,7 @@ from filming import film
 from phone import frames_of, until
 
 from companion.cli import railbird
-from companion.keeper import Scorekeeper
+from companion.live.keeper import Scorekeeper
 from companion.store.footage import LEAST_FREE_BYTES
 from companion.store.log import LOG_NAME
 from companion.taps import Tap

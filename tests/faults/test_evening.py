@@ -12,8 +12,8 @@ import pytest
 from phone import frames_of, stamp_of, until
 from playwright.sync_api import expect
 
-from companion.rules.cards import DECK
-from datasets.still_life import StillLife
+from companion.games.rumble.rules.cards import DECK
+from datasets.scenes.still_life import StillLife
 
 RUMBLE = ("--game", "rumble", "--markers", "red,blue", "--face-up")
 
@@ -71,7 +71,7 @@ def test_a_fault_in_a_vision_thread_shows_on_the_tablet_and_is_recovered_from(
 ):
     (broken := tmp_path / "broken").touch()
     sabotage = f"""
-import os, vision.motion as motion, threading
+import os, vision.tracking.motion as motion, threading
 step = motion.{step}
 def failing(*pictures):
     if threading.current_thread().name.startswith({thread!r}) and os.path.exists({str(broken)!r}):

@@ -7,8 +7,8 @@ import pytest
 from filming import seen
 from phone import frames_of, stamp_of, until
 
-from companion.keeper import Scorekeeper
-from companion.rules.plays import Deal
+from companion.engine.plays import Deal
+from companion.live.keeper import Scorekeeper
 
 
 def tap_and_check(server, phone):

@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass
 from random import Random
 
+from companion.engine.entries import Entry
+from companion.engine.game import Game
+from companion.engine.plays import Ruling, Undo
+from companion.engine.setup import read_setup
+from companion.games.ruckus.referee import RuckusReferee
 from companion.referee.report import ruckus_report
-from companion.referee.ruckus import RuckusReferee
-from companion.rules.entries import Entry
-from companion.rules.game import Game
-from companion.rules.plays import Ruling, Undo
-from companion.rules.setup import read_setup
-from datasets.motion import Pose
-from datasets.still_life import SEATS
+from datasets.filming.motion import Pose
+from datasets.scenes.still_life import SEATS
 from vision.observation import Arm, Observation, Thing
 
 ANN, BO, CY = range(3)

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from random import Random
 
-from companion.referee.rumble import RumbleReferee, rumble_report
-from companion.rules.cards import DECK
-from companion.rules.entries import Entry
-from companion.rules.game import Game
-from companion.rules.plays import Knock
+from companion.engine.entries import Entry
+from companion.engine.game import Game
+from companion.engine.plays import Knock
+from companion.games.rumble.referee import RumbleReferee, rumble_report
+from companion.games.rumble.rules.cards import DECK
 from datasets.rumble.bots import Script
 from datasets.rumble.gestures import Gestures, one
 from datasets.rumble.observer import FLAWLESS, Observer

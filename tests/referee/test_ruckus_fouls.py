@@ -15,8 +15,8 @@ from ruckus_table import (
     dealt,
 )
 
-from companion.rules.plays import Remove
-from companion.rules.races import race_of
+from companion.engine.plays import Remove
+from companion.games.ruckus.rules.races import race_of
 
 WITHIN_S = 2
 

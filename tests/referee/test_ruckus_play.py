@@ -16,7 +16,7 @@ from ruckus_table import (
     dealt,
 )
 
-from companion.referee.ruckus.referee import LAY_LEFTOVERS
+from companion.games.ruckus.referee.referee import LAY_LEFTOVERS
 
 THREE = ("bottom", "top", "left")
 

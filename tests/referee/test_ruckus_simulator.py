@@ -7,15 +7,15 @@ import av
 import pytest
 from click.testing import CliRunner
 
-from companion.rules.setup import RULEBOOK_DESIGNS
-from datasets.art import Art
-from datasets.filming import Camera
+from companion.engine.setup import RULEBOOK_DESIGNS
+from datasets.filming.shoot import Camera
 from datasets.ruckus import __main__ as command
 from datasets.ruckus import benchmark
 from datasets.ruckus.bots import play
 from datasets.ruckus.film import write_film
 from datasets.ruckus.observer import FLAWLESS, Observer
 from datasets.ruckus.style import FOULS, Style
+from datasets.scenes.art import Art
 
 FOUR = ("bottom", "left", "top", "right")
 

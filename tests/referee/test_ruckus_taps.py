@@ -15,10 +15,10 @@ from ruckus_table import (
     dealt,
 )
 
-from companion.referee.ruckus import RuckusReferee
-from companion.rules import plays
-from companion.rules.plays import Verdict
-from companion.rules.values import exactly
+from companion.engine import plays
+from companion.engine.plays import Verdict
+from companion.engine.values import exactly
+from companion.games.ruckus.referee import RuckusReferee
 from vision.observation import Observation
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 from rumble_table import BLUE, RED, Table
 
-from companion.referee.rumble import RumbleReferee
-from companion.referee.rumble.referee import FIND_BOARD, NAME_SPACES
-from companion.rules.board import draw_board
-from companion.rules.cards import DECK
-from companion.rules.plays import Layout, SpaceSeen, Undo
+from companion.engine.plays import Layout, SpaceSeen, Undo
+from companion.games.rumble.referee import RumbleReferee
+from companion.games.rumble.referee.referee import FIND_BOARD, NAME_SPACES
+from companion.games.rumble.rules.board import draw_board
+from companion.games.rumble.rules.cards import DECK
 from datasets.rumble.gestures import one
 from datasets.rumble.observer import FLAWLESS
 from datasets.rumble.style import shipped_board

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 from rumble_table import BLUE, RED, Table
 
-from companion.referee.rumble.ending import LAY_DOWN
-from companion.rules.entries import Source
-from companion.rules.plays import Knock, Pass, Ruling, Show, Verdict
+from companion.engine.entries import Source
+from companion.engine.plays import Knock, Pass, Ruling, Show, Verdict
+from companion.games.rumble.referee.ending import LAY_DOWN
 from companion.secrecy import Secrecy
 
 # Beginners' deals keep these games to four moves. Red has 5 points extra, and Blue 23.

@@ -8,9 +8,9 @@ import av
 import pytest
 from click.testing import CliRunner
 
-from companion.rules.entries import Entry
-from companion.rules.game import Game
-from companion.rules.plays import Hands, Layout, Move, Pass
+from companion.engine.entries import Entry
+from companion.engine.game import Game
+from companion.engine.plays import Hands, Layout, Move, Pass
 from datasets.rumble import __main__, benchmark
 from datasets.rumble.acting import play
 from datasets.rumble.observer import Observer

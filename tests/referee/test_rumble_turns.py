@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from rumble_table import BLUE, GREEN, RED, THREE, Table
 
-from companion.rules.entries import Entry
-from companion.rules.plays import Move, Ruling, Undo, Verdict
+from companion.engine.entries import Entry
+from companion.engine.plays import Move, Ruling, Undo, Verdict
 from datasets.rumble.observer import FLAWLESS
-from vision.boxes import outline_of
+from vision.geometry.boxes import outline_of
 from vision.observation import Thing
 
 OPENING = [(RED, 5, (0, 4)), (BLUE, 4, (0, 7))]

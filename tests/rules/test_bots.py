@@ -3,8 +3,8 @@ from collections import Counter
 
 from bots import RuckusBots, RumbleBots
 
-from companion.rules.matchup import score_matchup
-from companion.rules.melds import complete_hand
+from companion.games.rumble.rules.matchup import score_matchup
+from companion.games.rumble.rules.melds import complete_hand
 
 
 def test_fair_ruckus_matches_are_scored_exactly_and_never_flagged():

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.rules.cards import DECK, check_hands, parse_card, parse_cards
-from companion.rules.errors import Refusal
+from companion.engine.errors import Refusal
+from companion.games.rumble.rules.cards import DECK, check_hands, parse_card, parse_cards
 
 
 @pytest.mark.parametrize(

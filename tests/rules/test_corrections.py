@@ -8,12 +8,12 @@ import pytest
 from bots import RuckusBots, RumbleBots
 from scripted import ANN, BO, CLASSIC, EYE, PIG, ROBOT, RuckusTable
 
-from companion.rules.codec import write_play
-from companion.rules.entries import Entry, Source
-from companion.rules.errors import Refusal
-from companion.rules.game import Game
-from companion.rules.plays import Finish, Question, Remove, Ruling, Undo, Verdict
-from companion.rules.record import parse_record, write_record
+from companion.engine.codec import write_play
+from companion.engine.entries import Entry, Source
+from companion.engine.errors import Refusal
+from companion.engine.game import Game
+from companion.engine.plays import Finish, Question, Remove, Ruling, Undo, Verdict
+from companion.engine.record import parse_record, write_record
 from companion.store.footage import Footage
 from companion.view import public_view
 

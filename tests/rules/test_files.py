@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scripted import ANN, CLASSIC, CORNERS, ROBOT, RumbleTable, Table
 
-from companion.rules.board import parse_board
-from companion.rules.errors import Refusal
-from companion.rules.record import parse_record, write_record
-from companion.rules.setup import read_setup
-from companion.rules.values import decode
+from companion.engine.errors import Refusal
+from companion.engine.record import parse_record, write_record
+from companion.engine.setup import read_setup
+from companion.engine.values import decode
+from companion.games.rumble.rules.board import parse_board
 from companion.store.boards import SHIPPED, Boards
 
 RECORDS = Path(__file__).with_name("records")

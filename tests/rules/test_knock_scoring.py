@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from companion.rules.errors import Refusal
-from companion.rules.matchup import Scoring, score_matchup
+from companion.engine.errors import Refusal
+from companion.games.rumble.rules.matchup import Scoring, score_matchup
 
 CASES = Path(__file__).with_name("matchups.jsonl")
 FIVE = "7H 8H 9H KS KD KC 5C"

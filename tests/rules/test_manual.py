@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from companion.rules.board import parse_board
-from companion.rules.fouls import Foul
-from companion.rules.plays import KINDS
-from companion.rules.record import parse_record
+from companion.engine.fouls import Foul
+from companion.engine.plays import KINDS
+from companion.engine.record import parse_record
+from companion.games.rumble.rules.board import parse_board
 
 DOCS = Path(__file__).parents[2] / "docs"
 FORMATS = (DOCS / "formats.md").read_text("utf-8")

@@ -4,8 +4,8 @@ from itertools import combinations
 
 import pytest
 
-from companion.rules.cards import DECK, RANKS, SUITS, WILD, points, rank_of
-from companion.rules.melds import best_melding, best_melding_of, complete_hand
+from companion.games.rumble.rules.cards import DECK, RANKS, SUITS, WILD, points, rank_of
+from companion.games.rumble.rules.melds import best_melding, best_melding_of, complete_hand
 
 
 def is_meld(cards, ace_high):

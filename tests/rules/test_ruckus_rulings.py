@@ -3,8 +3,8 @@
 import pytest
 from scripted import ANN, BO, CY, EYE, FISH, PIG, ROBOT, RuckusTable
 
-from companion.rules.entries import Source
-from companion.rules.errors import Refusal
+from companion.engine.entries import Source
+from companion.engine.errors import Refusal
 
 
 def test_a_stolen_pile_merges_with_ones_own_and_answers_to_either_name():

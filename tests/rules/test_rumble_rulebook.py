@@ -3,9 +3,9 @@
 import pytest
 from scripted import ANN, BO, CLASSIC, CORNERS, CY, DI, NAMES, RumbleTable, dealt_rows
 
-from companion.rules.cards import DECK, WILD, parse_cards, points
-from companion.rules.errors import Refusal
-from companion.rules.melds import best_melding
+from companion.engine.errors import Refusal
+from companion.games.rumble.rules.cards import DECK, WILD, parse_cards, points
+from companion.games.rumble.rules.melds import best_melding
 
 SEVEN = "2H 3H 4H JH JD JS JC"
 TEN = SEVEN + " 7C 8C 9C"

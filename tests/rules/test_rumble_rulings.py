@@ -3,10 +3,10 @@
 import pytest
 from scripted import ANN, BO, CLASSIC, CORNERS, CY, RumbleTable, dealt_rows
 
-from companion.rules.board import MARKERS, ROLLS, draw_board
-from companion.rules.cards import DECK
-from companion.rules.entries import Source
-from companion.rules.errors import Refusal
+from companion.engine.entries import Source
+from companion.engine.errors import Refusal
+from companion.games.rumble.rules.board import MARKERS, ROLLS, draw_board
+from companion.games.rumble.rules.cards import DECK
 
 FIVE = "7H 8H 9H KS KD KC 5C"
 NINE = "2S 3S 4S QS QD QC 9C"

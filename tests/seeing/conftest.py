@@ -1,8 +1,8 @@
 import pytest
 
-from vision.eye import Eye
+from vision.recognizer import Recognizer
 
 
 @pytest.fixture(scope="session")
-def eye():
-    return Eye()
+def recognizer():
+    return Recognizer()

@@ -10,15 +10,15 @@ import numpy as np
 import pytest
 
 from companion.advice import set_up_tips
-from companion.rules.cards import DECK
-from companion.rules.errors import Refusal
+from companion.engine.errors import Refusal
+from companion.games.rumble.rules.cards import DECK
 from companion.store.camera_settings import read_source
-from datasets.still_life import StillLife
-from vision.framing import Framing
-from vision.photos import save_photo
-from vision.quality import measure
-from vision.rests import Rests
-from vision.video import Frame
+from datasets.scenes.still_life import StillLife
+from vision.capture.framing import Framing
+from vision.capture.photos import save_photo
+from vision.capture.quality import measure
+from vision.capture.video import Frame
+from vision.tracking.rests import Rests
 
 
 def laid(names=("7H", "KS", "AD"), shift=0.0):
@@ -28,8 +28,8 @@ def laid(names=("7H", "KS", "AD"), shift=0.0):
     return table.photo()
 
 
-def tips(eye, picture):
-    seen = eye.observe(picture)
+def tips(recognizer, picture):
+    seen = recognizer.observe(picture)
     quality = measure(Frame(picture, 0), seen)
     return {tip.about: tip.text for tip in set_up_tips(seen, quality)}
 
@@ -45,21 +45,25 @@ def tips(eye, picture):
         (lambda picture: cv2.flip(picture, 1), ["mirrored"]),
     ],
 )
-def test_advice_names_what_is_wrong_and_nothing_else(eye, spoil, about):
-    assert list(tips(eye, spoil(laid()))) == about
+def test_advice_names_what_is_wrong_and_nothing_else(recognizer, spoil, about):
+    assert list(tips(recognizer, spoil(laid()))) == about
 
 
-def test_glare_is_placed(eye):
+def test_glare_is_placed(recognizer):
     picture = cv2.circle(laid(), (860, 80), 75, (255, 255, 255), -1)
-    assert tips(eye, picture) == {"glare": "There is glare at the top right: move or dim the lamp."}
+    assert tips(recognizer, picture) == {
+        "glare": "There is glare at the top right: move or dim the lamp."
+    }
 
 
-def test_a_board_that_runs_out_of_the_picture_is_cut_off_there(eye):
+def test_a_board_that_runs_out_of_the_picture_is_cut_off_there(recognizer):
     table = StillLife((1000, 620), 125)
     for n, name in enumerate(DECK[:32]):
         table.card(name, n % 8 * 1.15 - 4, n // 8 * 1.55 - 2.3)
-    assert tips(eye, whole := table.photo()) == {}
-    assert "cut off at the left:" in tips(eye, np.ascontiguousarray(whole[:, 130:]))["cut-off"]
+    assert tips(recognizer, whole := table.photo()) == {}
+    assert (
+        "cut off at the left:" in tips(recognizer, np.ascontiguousarray(whole[:, 130:]))["cut-off"]
+    )
 
 
 def test_a_picture_is_flipped_then_turned_then_cut_to_the_table():

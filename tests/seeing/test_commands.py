@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from PIL import ExifTags, Image
 
 from companion.cli import railbird
-from companion.rules.errors import Refusal
+from companion.engine.errors import Refusal
 from companion.sight import seeing
-from datasets.still_life import StillLife
-from vision.photos import open_photo
+from datasets.scenes.still_life import StillLife
+from vision.capture.photos import open_photo
 
 KNOCKER, RIVAL = ["7H 8H 9H", "2C 2D JOKER", "3S"], ["KS QS JS", "4D 4C", "9C", "AD"]
 

@@ -10,10 +10,10 @@ import pytest
 from click.testing import CliRunner
 
 from datasets.__main__ import main
-from datasets.art import Art
-from datasets.faces import PIPS, StandardDeck
-from datasets.scenes import scene
-from datasets.still_life import StillLife
+from datasets.scenes.art import Art
+from datasets.scenes.compose import scene
+from datasets.scenes.faces import PIPS, StandardDeck
+from datasets.scenes.still_life import StillLife
 from vision.labels import KINDS
 
 

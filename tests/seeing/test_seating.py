@@ -3,7 +3,7 @@
 import pytest
 
 from companion.referee.seating import seatings
-from datasets.still_life import StillLife
+from datasets.scenes.still_life import StillLife
 from vision.observation import Observation, Thing
 
 ONE, TWO = ["7H 8H 9H", "2C 2D 2S", "3S"], ["KS QS JS", "4D 4C", "9C", "AD"]

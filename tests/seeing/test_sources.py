@@ -13,15 +13,15 @@ import numpy as np
 import pytest
 from phone import until
 
-from companion import sources
+from companion.live import sources
 from companion.store.camera_settings import CameraSettings
-from datasets import paint
-from datasets.still_life import StillLife
-from vision import feed, webcam
+from datasets.scenes import paint
+from datasets.scenes.still_life import StillLife
+from vision.capture import feed, webcam
+from vision.capture.feed import Feed
+from vision.capture.video import STEP_S, Frame, every, looks, video_frames
 from vision.errors import VisionError
-from vision.feed import Feed
-from vision.lookout import Lookout
-from vision.video import STEP_S, Frame, every, looks, video_frames
+from vision.tracking.stills import StillWatcher
 
 
 def started(source):
@@ -199,14 +199,15 @@ def test_a_missing_webcam_says_so(capfd):
 
 
 def test_libraries_are_told_to_keep_quiet_and_quick_before_they_load():
-    script = "import os, vision.eye; vision.eye.Eye(); print(os.environ['ORT_DISABLE_TELEMETRY'],"
+    script = "import os, vision.recognizer; vision.recognizer.Recognizer();"
+    script += "print(os.environ['ORT_DISABLE_TELEMETRY'],"
     script += "os.environ['OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS'])"
     bare = {name: value for name, value in os.environ.items() if not name.startswith("OPENCV")}
     assert subprocess.check_output([sys.executable, "-c", script], env=bare).split() == [b"1", b"0"]
 
 
-def test_the_table_is_looked_at_only_when_it_has_changed_and_come_to_rest(eye):
-    table, lookout = StillLife((800, 450)), Lookout(eye)
+def test_the_table_is_looked_at_only_when_it_has_changed_and_come_to_rest(recognizer):
+    table, lookout = StillLife((800, 450)), StillWatcher(recognizer)
     table.card("5S", -1.5, 0)
     before = table.photo()
     table.card("9D", 1.5, 0)

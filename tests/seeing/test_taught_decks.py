@@ -12,21 +12,21 @@ from click.testing import CliRunner
 
 from companion import teaching
 from companion.cli import railbird
-from companion.rules.errors import Refusal
+from companion.engine.errors import Refusal
 from companion.store.decks import Decks
-from datasets import paint
-from datasets.art import Art
-from datasets.faces import Face, cut_out
-from datasets.picture_cards import card_back, picture_card
-from datasets.still_life import StillLife
-from vision.boxes import Box, Cropper
-from vision.designs import FINE, Deck
-from vision.detector import Detection
-from vision.lessons import subject
-from vision.photos import save_photo
-from vision.piles import Surroundings, peel
-from vision.prints import Print
-from vision.taught import read_piles
+from datasets.scenes import paint
+from datasets.scenes.art import Art
+from datasets.scenes.faces import Face, cut_out
+from datasets.scenes.picture_cards import card_back, picture_card
+from datasets.scenes.still_life import StillLife
+from vision.capture.photos import save_photo
+from vision.decks.designs import FINE, Deck
+from vision.decks.lessons import subject
+from vision.decks.splays import Surroundings, peel
+from vision.decks.taught import read_piles
+from vision.decks.templates import Print
+from vision.detection.detector import Detection
+from vision.geometry.boxes import Box, Cropper
 
 FACES = {name: picture_card(Art(), Random(name)) for name in ("fox", "owl", "Zoë's cat", "elk")}
 FACES["back"] = card_back(Art(), Random(2))
@@ -57,8 +57,8 @@ def lessons(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def deck(eye, lessons):
-    return Deck(teaching.faces_in_folder(eye, lessons))
+def deck(recognizer, lessons):
+    return Deck(teaching.faces_in_folder(recognizer, lessons))
 
 
 @pytest.fixture
@@ -92,20 +92,22 @@ def test_a_deck_is_learnt_kept_and_used_and_a_stranger_is_unknown(home, lessons)
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 4, 5, 6])
-def test_a_splayed_pile_is_counted_by_sight(eye, deck, size):
+def test_a_splayed_pile_is_counted_by_sight(recognizer, deck, size):
     table = StillLife((720, 540))
     name = list(FACES)[size % 4]
     lay(table, [FACES[name]] * size, -0.3, -0.2, size * 0.4)
-    cards = eye.observe(table.photo(), deck=deck).all("card")
+    cards = recognizer.observe(table.photo(), deck=deck).all("card")
     assert Counter(card.name for card in cards) == {name: size}
     assert [bool(card.covered_by) for card in cards] == [False] + [True] * (size - 1)
 
 
-def test_a_squared_pile_shows_one_card_and_a_mixed_one_shows_both_designs(eye, deck):
+def test_a_squared_pile_shows_one_card_and_a_mixed_one_shows_both_designs(recognizer, deck):
     table = StillLife((960, 480))
     lay(table, [FACES["fox"]] * 3, -2, 0, step=0.01)
     lay(table, [FACES["owl"], FACES["elk"]], 1, 0, step=0.45)
-    cards = sorted(eye.observe(table.photo(), deck=deck).things, key=lambda card: card.center)
+    cards = sorted(
+        recognizer.observe(table.photo(), deck=deck).things, key=lambda card: card.center
+    )
     assert [(card.name, bool(card.covered_by)) for card in cards] == [
         ("fox", False),
         ("owl", True),
@@ -114,11 +116,14 @@ def test_a_squared_pile_shows_one_card_and_a_mixed_one_shows_both_designs(eye, d
 
 
 @pytest.mark.parametrize("turn", [0, 0.17, math.pi - 0.17])
-def test_a_wrong_card_under_a_pile_is_named_askew_and_either_way_up(eye, deck, turn):
+def test_a_wrong_card_under_a_pile_is_named_askew_and_either_way_up(recognizer, deck, turn):
     table = StillLife((720, 540))
     table.stage.card(FACES["owl"], Box(-0.4, 0, 1, 1.4, turn))
     table.stage.card(FACES["elk"], Box(0, 0, 1, 1.4, 0))
-    assert [card.name for card in eye.observe(table.photo(), deck=deck).things] == ["elk", "owl"]
+    assert [card.name for card in recognizer.observe(table.photo(), deck=deck).things] == [
+        "elk",
+        "owl",
+    ]
 
 
 def test_designs_that_look_too_alike_get_a_warning(deck):
@@ -129,7 +134,7 @@ def test_designs_that_look_too_alike_get_a_warning(deck):
     assert warning.startswith("Fox and Vixen look too alike")
 
 
-def test_art_too_plain_for_features_is_still_named(eye):
+def test_art_too_plain_for_features_is_still_named(recognizer):
     def plain(hue, corners):
         sheet = paint.flat(200, 280, paint.WHITE)
         sheet[12:-12, 12:-12] = paint.hsv(hue, 0.8, 0.8)
@@ -143,7 +148,7 @@ def test_art_too_plain_for_features_is_still_named(eye):
     table = StillLife((720, 400))
     for n, face in enumerate(faces.values()):
         lay(table, [face], n * 2 - 1, 0, 0.3)
-    seen = eye.observe(
+    seen = recognizer.observe(
         table.photo(), deck=Deck({n: face.sprite[..., :3] for n, face in faces.items()})
     )
     assert [card.name for card in sorted(seen.things, key=lambda card: card.center)] == [
@@ -188,11 +193,11 @@ def test_a_patterned_cloth_is_not_counted_as_more_cards(deck):
     assert [next(iter(layer.names)) for layer in pile] == ["fox"] * 3
 
 
-def test_picture_cards_never_make_a_picture_a_mirror_image(eye, monkeypatch):
-    monkeypatch.setattr("vision.eye.looks_mirrored", lambda *_: True)
+def test_picture_cards_never_make_a_picture_a_mirror_image(recognizer, monkeypatch):
+    monkeypatch.setattr("vision.recognizer.looks_mirrored", lambda *_: True)
     table = StillLife((800, 450))
     lay(table, [FACES["fox"], FACES["owl"]], -1, 0, step=1.5)
-    assert not eye.observe(table.photo()).mirrored
+    assert not recognizer.observe(table.photo()).mirrored
 
 
 def test_a_lesson_that_caught_only_part_of_its_card_is_warned_of(deck):

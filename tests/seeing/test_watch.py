@@ -7,33 +7,34 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.rules.cards import DECK
-from datasets import arms, pieces
-from datasets.art import Art
-from datasets.picture_cards import picture_card
-from datasets.stage import placed
-from datasets.still_life import StillLife
-from vision import motion, taught
-from vision.backlog import MOST_LOOKS, Backlog
-from vision.board_memory import AGAIN_AT_ONCE, BoardMemory
-from vision.boxes import UNIT, Box
-from vision.designs import Deck
-from vision.glancer import Glancer
-from vision.pile_memory import PileMemory
-from vision.video import AHEAD, Frame
-from vision.watch import Watch
+from companion.games.rumble.rules.cards import DECK
+from datasets.scenes import arms, pieces
+from datasets.scenes.art import Art
+from datasets.scenes.picture_cards import picture_card
+from datasets.scenes.stage import placed
+from datasets.scenes.still_life import StillLife
+from vision.capture.frame_queue import MOST_LOOKS, Backlog
+from vision.capture.video import AHEAD, Frame
+from vision.decks import taught
+from vision.decks.designs import Deck
+from vision.geometry.boxes import UNIT, Box
+from vision.tracking import motion
+from vision.tracking.board_tracks import AGAIN_AT_ONCE, BoardTracks
+from vision.tracking.coarse_pass import CoarsePass
+from vision.tracking.pile_tracks import PileTracks
+from vision.tracking.tracker import Tracker
 
 FOX, OWL = (picture_card(Art(), Random(name)) for name in ("fox", "owl"))
 
 
 class Film:
     def __init__(self, watch):
-        self.watch, self.time = watch, 0.0
+        self.tracker, self.time = watch, 0.0
 
     def show(self, picture, frames=1):
         for _ in range(frames):
             self.time += 0.2
-            self.seen = self.watch.see(Frame(picture, self.time))
+            self.seen = self.tracker.see(Frame(picture, self.time))
         return sorted(thing.name for thing in self.seen.things)
 
     def hides(self, x, y):
@@ -57,8 +58,8 @@ def piles(foxes):
     return table
 
 
-def test_a_pile_under_an_arm_is_hidden_not_gone_and_is_read_again_after(eye):
-    film, _ = pile_film(eye)
+def test_a_pile_under_an_arm_is_hidden_not_gone_and_is_read_again_after(recognizer):
+    film, _ = pile_film(recognizer)
     assert film.show(piles(2).photo(), 2) == ["fox"] * 2 + ["owl"] * 2
     assert film.show(reach_in(piles(2), 2, 1), 6) == ["owl"] * 2
     assert film.hides(640 + 2 * 107, 360 + 107)
@@ -79,8 +80,8 @@ def board(cards, marker_at, die):
     return table, str(value)
 
 
-def test_a_move_a_taken_card_and_a_new_roll_are_seen(eye):
-    film = Film(Watch(eye, BoardMemory(eye)))
+def test_a_move_a_taken_card_and_a_new_roll_are_seen(recognizer):
+    film = Film(Tracker(recognizer, BoardTracks(recognizer)))
     table, first = board(["2C", "9H", "KS", "5D"], -3.2, 1)
     assert film.show(table.photo(), 2) == sorted(["2C", "9H", "KS", "5D", "blue", first])
     assert "5D" not in film.show(reach_in(table, 1.8, 0), 2)
@@ -90,17 +91,17 @@ def test_a_move_a_taken_card_and_a_new_roll_are_seen(eye):
     assert film.seen.all("marker")[0].center[0] > 800
 
 
-def test_a_still_table_costs_no_looks_even_as_the_light_changes(eye, monkeypatch):
-    film = Film(Watch(eye, BoardMemory(eye)))
+def test_a_still_table_costs_no_looks_even_as_the_light_changes(recognizer, monkeypatch):
+    film = Film(Tracker(recognizer, BoardTracks(recognizer)))
     picture = board(["2C", "9H"], -3.2, 1)[0].photo()
     before = film.show(picture, 8)
-    monkeypatch.setattr(eye.detector, "detect", None)
+    monkeypatch.setattr(recognizer.detector, "detect", None)
     assert film.show(cv2.convertScaleAbs(picture, alpha=0.8), 5) == before
 
 
-def pile_film(eye):
+def pile_film(recognizer):
     deck = Deck({"fox": FOX.sprite[..., :3], "owl": OWL.sprite[..., :3]})
-    return Film(Watch(eye, PileMemory(eye, deck))), deck
+    return Film(Tracker(recognizer, PileTracks(recognizer, deck))), deck
 
 
 def counting(monkeypatch, owner, name):
@@ -111,27 +112,29 @@ def counting(monkeypatch, owner, name):
 
 @pytest.mark.parametrize(("blind", "frames"), [(4, 2), (14, 25)])
 def test_a_pile_that_glances_miss_is_found_though_the_table_then_stays_still(
-    eye, monkeypatch, blind, frames
+    recognizer, monkeypatch, blind, frames
 ):
-    film, _ = pile_film(eye)
+    film, _ = pile_film(recognizer)
     film.show(piles(2).photo(), 2)
     film.show(reach_in(piles(2), 2, 1), 2)
     with monkeypatch.context() as patch:
-        patch.setattr(eye.detector, "detect", lambda _: [])
+        patch.setattr(recognizer.detector, "detect", lambda _: [])
         assert film.show(piles(3).photo(), blind) == ["owl"] * 2
     assert film.show(piles(3).photo(), frames) == ["fox"] * 3 + ["owl"] * 2
 
 
-def test_a_splay_that_an_arm_has_only_crossed_is_not_read_again(eye, monkeypatch):
-    film, deck = pile_film(eye)
+def test_a_splay_that_an_arm_has_only_crossed_is_not_read_again(recognizer, monkeypatch):
+    film, deck = pile_film(recognizer)
     before = film.show(piles(3).photo(), 8)
     assert film.show(reach_in(piles(3), -1, 1), 2) == ["owl"] * 2
     matches = counting(monkeypatch, deck, "match")
     assert (film.show(piles(3).photo(), 2), matches) == (before, [])
 
 
-def test_a_squared_pile_is_read_again_after_an_arm_since_a_card_would_hardly_show(eye, monkeypatch):
-    film, deck = pile_film(eye)
+def test_a_squared_pile_is_read_again_after_an_arm_since_a_card_would_hardly_show(
+    recognizer, monkeypatch
+):
+    film, deck = pile_film(recognizer)
     before = film.show(piles(1).photo(), 8)
     film.show(reach_in(piles(1), 2, 1), 2)
     matches = counting(monkeypatch, deck, "match")
@@ -140,8 +143,8 @@ def test_a_squared_pile_is_read_again_after_an_arm_since_a_card_would_hardly_sho
 
 
 @pytest.mark.parametrize("y", [2.7, 3.1], ids=["touching", "running off"])
-def test_a_pile_at_the_pictures_edge_is_read_at_the_first_still_look(eye, y):
-    film, _ = pile_film(eye)
+def test_a_pile_at_the_pictures_edge_is_read_at_the_first_still_look(recognizer, y):
+    film, _ = pile_film(recognizer)
     film.show(piles(0).photo(), 8)
     table = piles(0)
     for n in range(3):
@@ -150,16 +153,18 @@ def test_a_pile_at_the_pictures_edge_is_read_at_the_first_still_look(eye, y):
         assert film.show(table.photo(), frames) == ["fox"] * 3 + ["owl"] * 2
 
 
-def test_a_pile_that_no_glance_sees_is_found_by_its_change(eye, monkeypatch):
-    film, _ = pile_film(eye)
+def test_a_pile_that_no_glance_sees_is_found_by_its_change(recognizer, monkeypatch):
+    film, _ = pile_film(recognizer)
     film.show(piles(0).photo(), 8)
-    search = Glancer.search
-    monkeypatch.setattr(Glancer, "search", lambda *given: (search(*given)[0], []))
+    search = CoarsePass.search
+    monkeypatch.setattr(CoarsePass, "search", lambda *given: (search(*given)[0], []))
     assert film.show(piles(3).photo(), 2) == ["fox"] * 3 + ["owl"] * 2
 
 
-def test_a_new_pile_that_fails_to_match_once_is_tried_again_on_a_still_table(eye, monkeypatch):
-    film, deck = pile_film(eye)
+def test_a_new_pile_that_fails_to_match_once_is_tried_again_on_a_still_table(
+    recognizer, monkeypatch
+):
+    film, deck = pile_film(recognizer)
     film.show(piles(0).photo(), 5)
     with monkeypatch.context() as patch:
         patch.setattr(deck, "match", lambda *_: None)
@@ -169,37 +174,37 @@ def test_a_new_pile_that_fails_to_match_once_is_tried_again_on_a_still_table(eye
 
 
 @pytest.mark.parametrize("card_length", [80, 100])
-def test_cards_that_are_small_in_a_large_picture_are_found(eye, card_length):
+def test_cards_that_are_small_in_a_large_picture_are_found(recognizer, card_length):
     table = StillLife((1920, 1080), card_length)
     for n, card in enumerate(DECK[:12]):
         table.card(card, n % 4 * 1.2 - 2, n // 4 * 1.6 - 2)
-    film = Film(Watch(eye, BoardMemory(eye)))
+    film = Film(Tracker(recognizer, BoardTracks(recognizer)))
     assert len(film.show(table.photo())) == 12
     assert film.seen.card_length == pytest.approx(card_length, rel=0.1)
 
 
-def test_a_film_is_seen_the_same_whether_or_not_its_glances_run_ahead(eye):
+def test_a_film_is_seen_the_same_whether_or_not_its_glances_run_ahead(recognizer):
     tables = [piles(2).photo(), reach_in(piles(2), 2, 1), piles(3).photo(), piles(0).photo()]
     frames = [Frame(tables[n // 5], n / 5) for n in range(20)]
-    one, other = (pile_film(eye)[0].watch for _ in range(2))
+    one, other = (pile_film(recognizer)[0].tracker for _ in range(2))
     seen = [one.see(frame) for frame in frames]
     assert {len(each.things) for each in seen} >= {2, 4, 5}
     assert list(other.follow(iter(frames))) == seen
-    live = pile_film(eye)[0].watch
+    live = pile_film(recognizer)[0].tracker
     assert [live.see(each, frames[n + 1 :][: n % 7]) for n, each in enumerate(frames)] == seen
 
 
-def test_a_change_is_not_lost_with_a_frame_that_was_glanced_at_and_never_came(eye):
-    film, _ = pile_film(eye)
+def test_a_change_is_not_lost_with_a_frame_that_was_glanced_at_and_never_came(recognizer):
+    film, _ = pile_film(recognizer)
     before, after = piles(2).photo(), piles(3).photo()
     film.show(before, 10)
-    film.watch.see(Frame(before, 2.2), [Frame(after, time) for time in (2.4, 2.6, 2.8)])
-    seen = film.watch.see(Frame(after, 3))
+    film.tracker.see(Frame(before, 2.2), [Frame(after, time) for time in (2.4, 2.6, 2.8)])
+    seen = film.tracker.see(Frame(after, 3))
     assert (seen.time, [thing.name for thing in seen.things].count("fox")) == (3, 3)
 
 
-def test_a_card_that_cannot_be_named_is_tried_ever_less_often(eye, monkeypatch):
-    film, deck = pile_film(eye)
+def test_a_card_that_cannot_be_named_is_tried_ever_less_often(recognizer, monkeypatch):
+    film, deck = pile_film(recognizer)
     table = piles(2)
     table.card("QS", -3, 1.5)
     picture = table.photo()
@@ -209,8 +214,8 @@ def test_a_card_that_cannot_be_named_is_tried_ever_less_often(eye, monkeypatch):
     assert 0 < len(matches) <= 3
 
 
-def test_an_arm_that_brings_the_first_cards_leaves_no_ghost(eye):
-    film, _ = pile_film(eye)
+def test_an_arm_that_brings_the_first_cards_leaves_no_ghost(recognizer):
+    film, _ = pile_film(recognizer)
     film.show(StillLife((1280, 720), 150).photo(), 3)
     assert film.show(reach_in(piles(0), 2, 1), 4) == ["owl"] * 2
     assert film.hides(1200, 360 + 107)
@@ -218,15 +223,15 @@ def test_an_arm_that_brings_the_first_cards_leaves_no_ghost(eye):
     assert not film.seen.hidden
 
 
-def test_second_looks_are_all_taken_but_a_few_at_a_time(eye, monkeypatch):
+def test_second_looks_are_all_taken_but_a_few_at_a_time(recognizer, monkeypatch):
     table = StillLife((1280, 720), 110)
     for n, card in enumerate(DECK[:8]):
         table.card(card, n % 4 * 3.6 - 5.4, n // 4 * 4 - 2)
-    film, picture = Film(Watch(eye, BoardMemory(eye))), table.photo()
+    film, picture = Film(Tracker(recognizer, BoardTracks(recognizer))), table.photo()
     film.show(picture, 10)
     middles = [np.array(card.center) for card in film.seen.things]
-    film.watch.look_again(tuple(map(tuple, middle + 20 * UNIT)) for middle in middles)
-    readings, counts = counting(monkeypatch, eye, "things"), []
+    film.tracker.look_again(tuple(map(tuple, middle + 20 * UNIT)) for middle in middles)
+    readings, counts = counting(monkeypatch, recognizer, "things"), []
     for _ in range(8):
         assert film.show(picture) == sorted(DECK[:8])
         counts.append(len(readings) - sum(counts))

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from datasets.still_life import StillLife
-from vision.detector import Detector
-from vision.eye import Eye
+from datasets.scenes.still_life import StillLife
+from vision.detection.detector import Detector
+from vision.recognizer import Recognizer
 
 pytestmark = pytest.mark.skipif(
     not (find_spec("ultralytics") and find_spec("onnxslim")), reason="needs the train extra"
@@ -31,8 +31,8 @@ def test_both_runners_give_the_same_detections(photo):
         assert ours.box.overlap(theirs.box) > 0.99
 
 
-def test_both_runners_name_the_same_cards(photo, eye):
-    for each in (eye, Eye("ultralytics")):
+def test_both_runners_name_the_same_cards(photo, recognizer):
+    for each in (recognizer, Recognizer("ultralytics")):
         names = sorted(card.name for card in each.observe(photo).things)
         assert names == ["2C", "3S", "7H", "8H", "9H", "JOKER", "KD"]
 
@@ -47,11 +47,11 @@ def test_one_command_trains_resumes_and_exports_every_network(tmp_path, photo):
     assert "index 2/2" in done.stdout
     assert (tmp_path / "index.onnx").read_bytes() != before
     for runner in ("onnx", "ultralytics"):
-        assert Eye(runner, weights=tmp_path).observe(photo).size == (900, 500)
+        assert Recognizer(runner, weights=tmp_path).observe(photo).size == (900, 500)
 
 
 def test_training_labels_follow_the_picture_when_it_is_turned():
-    from datasets.scenes import Scene
+    from datasets.scenes.compose import Scene
     from models.detector import _turned
 
     table = StillLife((256, 256), 100)

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from phone import frames_of, stamp_of
 
-from companion.keeper import Scorekeeper
-from companion.replays import Replays
-from companion.rules.record import parse_record
+from companion.engine.record import parse_record
+from companion.live.keeper import Scorekeeper
+from companion.replay.replays import Replays
 from companion.store.boards import Boards
 from companion.store.camera_settings import load_settings
 from companion.store.placing import load_placing

@@ -4,10 +4,10 @@ from contextlib import closing
 import pytest
 from scripted import ANN, CLASSIC, ROBOT, RuckusTable
 
-from companion.keeper import Scorekeeper
-from companion.rules.entries import Entry, Source
-from companion.rules.errors import Refusal
-from companion.rules.plays import Deal
+from companion.engine.entries import Entry, Source
+from companion.engine.errors import Refusal
+from companion.engine.plays import Deal
+from companion.live.keeper import Scorekeeper
 from companion.store.boards import SHIPPED, Boards
 from companion.store.log import LOG_NAME, Log
 from companion.taps import Tap

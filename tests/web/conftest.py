@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 from flask.testing import FlaskClient
 
-from companion.keeper import Scorekeeper
+from companion.live.keeper import Scorekeeper
 from companion.web.app import create_app
 
 

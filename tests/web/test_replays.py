@@ -10,9 +10,9 @@ from filming import film, seen
 from phone import frames_of, stamp_of
 from scripted import ROBOT, dealt_rows
 
-from companion.rules.cards import DECK
-from companion.rules.plays import Deal, Layout, Move, Out, Set, Steal
-from companion.rules.values import exactly
+from companion.engine.plays import Deal, Layout, Move, Out, Set, Steal
+from companion.engine.values import exactly
+from companion.games.rumble.rules.cards import DECK
 
 REPLAY = "/api/games/1/replay"
 

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 from scripted import dealt_rows
 
-from companion.keeper import Scorekeeper
-from companion.rules.cards import DECK, spoken
+from companion.games.rumble.rules.cards import DECK, spoken
+from companion.live.keeper import Scorekeeper
 from companion.web.app import create_app
 
 # Ann and Bo take turns along the top two rows; each pair is their cards' spaces.

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from companion.rules.entries import Entry, Source
-from companion.rules.plays import KINDS, Deal
+from companion.engine.entries import Entry, Source
+from companion.engine.plays import KINDS, Deal
 from companion.web.api import MOST_SCREENS
 
 DEAL = {"play": {"kind": "deal"}}

@@ -1,0 +1,148 @@
+"""What the two games have in common: judged plays, rounds with scores, and a winner."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from copy import copy, deepcopy
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, Self, TypeVar
+
+from companion.engine.entries import Step
+from companion.engine.errors import Refusal
+from companion.engine.fouls import Flag
+from companion.engine.plays import Play
+from companion.engine.setup import Setup
+from companion.engine.values import Span
+from companion.games.rumble.rules.matchup import Hand
+
+
+@dataclass(frozen=True)
+class Judged:
+    """What a play is and would do. Judging changes nothing; calling `effect` does.
+
+    `brief` is what may be said of it while hands are concealed, if `text` says too much.
+    """
+
+    text: str
+    effect: Callable[[], None]
+    flag: Flag | None = None
+    facts: dict[str, object] = field(default_factory=dict)
+    brief: str | None = None
+    void: bool = False  # it counts only if the table says that it does
+
+
+@dataclass(frozen=True)
+class Result:
+    """A round's scores, so far or in the end. `scores` are the likeliest within `ranges`."""
+
+    over: bool
+    scores: tuple[int, ...]
+    ranges: tuple[Span, ...]
+    sure: bool = True
+    headline: str = ""
+    working: tuple[str, ...] = ()
+    ender: int | None = None  # who went out, knocked or won
+    outcome: str | None = None
+    hands: tuple[Hand | None, ...] = ()
+    turns: int | None = None
+
+
+class _Dealt(Protocol):
+    dealer: int
+
+
+_Setup = TypeVar("_Setup", bound=Setup)
+_Round = TypeVar("_Round", bound=_Dealt)
+
+
+class Match(ABC, Generic[_Setup, _Round]):
+    """Rounds played towards a goal. Rummy Rumble's players call a round a game."""
+
+    def __init__(self, setup: _Setup) -> None:
+        self.setup = setup
+        self.names = setup.names
+        self.round: _Round | None = None
+        self.seats = setup.seats
+        self.goal = setup.goal
+        self.earlier: list[Result] = []
+        self._banked = [Span(0, 0) for _ in self.seats]
+        self.stopped = False
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.earlier = self.earlier.copy()
+        twin.round = deepcopy(self.round, {id(self.setup): self.setup})
+        return twin
+
+    @abstractmethod
+    def judge(self, step: Step) -> Judged:
+        """Say what a play is, or raise `Refusal` if it does not fit the game as it stands."""
+
+    @abstractmethod
+    def fair(self, play: Play) -> Play:
+        """The nearest legal play, for when the table says that a foul did not happen."""
+
+    @abstractmethod
+    def latest(self) -> Result | None:
+        """The round being played or just ended."""
+
+    def note_foul(self, player: int) -> None:
+        """A foul has been called on `player` in the latest round."""
+
+    def note_doubt(self) -> None:
+        """A question about the latest round is still open."""
+
+    @property
+    def round_number(self) -> int:
+        """From 1; 0 before anything is dealt."""
+        return len(self.earlier) + bool(self.round)
+
+    @property
+    def next_dealer(self) -> int:
+        return self.setup.left_of(self.round.dealer) if self.round else self.setup.dealer
+
+    def results(self) -> list[Result]:
+        latest = self.latest()
+        return [*self.earlier, latest] if latest else list(self.earlier)
+
+    def close_round(self, result: Result) -> None:
+        """Put a round behind us, so that a long match is not added up again for every play."""
+        self.earlier.append(result)
+        self._banked = _added(self._banked, result.ranges)
+
+    def scores(self) -> list[int]:
+        """The likeliest running totals over the rounds that have ended."""
+        ended = [result.scores for result in self.results() if result.over]
+        return [sum(each[seat] for each in ended) for seat in self.seats]
+
+    def totals(self) -> list[Span]:
+        """What those totals can be."""
+        latest = self.latest()
+        return _added(self._banked, latest.ranges) if latest and latest.over else self._banked
+
+    def leaders(self) -> list[int]:
+        """Everybody who may have the highest total."""
+        totals = self.totals()
+        best = max(total.least for total in totals)
+        return [seat for seat in self.seats if totals[seat].most >= best]
+
+    def winners(self) -> list[int]:
+        """The highest at or past the goal; a tie plays on. Nobody wins on a doubtful round."""
+        if self.stopped:
+            return self.leaders()
+        latest = self.latest()
+        if self.goal is None or not (latest and latest.over and latest.sure):
+            return []
+        leaders = self.leaders()
+        reached = len(leaders) == 1 and self.totals()[leaders[0]].least >= self.goal
+        return leaders if reached else []
+
+    def stop(self) -> None:
+        self.stopped = True
+
+    def verify_playing(self) -> None:
+        if self.winners():
+            raise Refusal("The match is over. Start a new one, or undo its last play.")
+
+
+def _added(totals: Sequence[Span], scores: Sequence[Span]) -> list[Span]:
+    return [Span(a.least + b.least, a.most + b.most) for a, b in zip(totals, scores, strict=True)]

@@ -1,0 +1,285 @@
+"""The rules of Ruckus: what each play is, whether it is fair, and what it does."""
+
+from dataclasses import replace
+
+from companion.engine import plays
+from companion.engine.entries import Step
+from companion.engine.errors import Refusal
+from companion.engine.fouls import MISCOUNT, MISREAD, Flag, Foul
+from companion.engine.match import Judged, Match, Result
+from companion.engine.setup import RuckusSetup
+from companion.engine.values import Span, exactly
+from companion.engine.words import counted, listed
+from companion.games.ruckus.rules.counting import Amount
+from companion.games.ruckus.rules.round import (
+    COPIES,
+    OPENING_HAND,
+    SMALLEST_SET,
+    Pile,
+    Round,
+    deck_size,
+)
+from companion.games.rumble.rules.cards import UNKNOWN
+
+_SMALL_WORDS = ("a", "in", "the")
+_Lay = plays.Set | plays.Build | plays.Steal
+
+
+def design_title(design: str) -> str:
+    """`pig-in-the-attic` is Pig in the Attic."""
+    if design == UNKNOWN:
+        return "unknown cards"
+    words = design.replace("-", " ").replace("_", " ").split()
+    return " ".join(
+        word if at and word in _SMALL_WORDS else word[0].upper() + word[1:]
+        for at, word in enumerate(words)
+    )
+
+
+def judge_steal(count: Span, odd: bool) -> Foul | None:
+    """A pile is stolen with exactly one card of its own design."""
+    if count.most == 0:
+        return Foul.NO_CARD
+    if odd:
+        return Foul.WRONG_CARD
+    return Foul.SET_STEAL if count.least > 1 else None
+
+
+def judge_set(count: Span, odd: bool, new_pile: bool) -> Foul | None:
+    """A set is two or more of one design; one is enough to build on one's own pile."""
+    if odd:
+        return Foul.MIXED_SET
+    return Foul.SHORT_SET if new_pile and count.most < SMALLEST_SET else None
+
+
+class Ruckus(Match[RuckusSetup, Round]):
+    def latest(self) -> Result | None:
+        return self.round.result() if self.round else None
+
+    def note_foul(self, player: int) -> None:
+        if self.round:
+            self.round.seats[player].fouls += 1
+
+    def note_doubt(self) -> None:
+        if self.round:
+            self.round.doubtful = True
+
+    def fair(self, play: plays.Play) -> plays.Play:
+        if not isinstance(play, _Lay):
+            return play
+        if isinstance(play, plays.Steal):
+            return replace(play, count=exactly(1), odd=())
+        short = isinstance(play, plays.Set) and play.count and play.count.most < SMALLEST_SET
+        return replace(play, count=exactly(SMALLEST_SET) if short else play.count, odd=())
+
+    def judge(self, step: Step) -> Judged:
+        play, t = step.entry.play, step.entry.t
+        if isinstance(play, plays.Deal):
+            return self._deal(play, t)
+        if isinstance(play, plays.Totals):
+            return self._totals(play, t)
+        if not self.round or self.round.entered:
+            raise Refusal("No cards are in play: deal first.")
+        if self.round.tally.full:
+            raise Refusal("Too much of this round is uncounted to follow: enter its totals.")
+        match play:
+            case plays.Set() | plays.Build() | plays.Steal():
+                return self._lay(self.round, play, step.id)
+            case plays.Out():
+                return self._out(self.round, play)
+            case plays.PileSeen():
+                return self._pile_seen(self.round, play, step.id)
+            case plays.HandSeen():
+                return self._hand_seen(self.round, play)
+        assert isinstance(play, plays.Stop)
+        return self._stop(self.round)
+
+    def _open_round(self, dealer: int, t: float) -> Round:
+        if self.round:
+            self.close_round(self.round.result())
+        self.round = Round(self.setup, dealer, t)
+        return self.round
+
+    def _deal(self, play: plays.Deal, t: float) -> Judged:
+        now = self.round
+        if not now or now.over:
+            self.verify_playing()
+            dealer = self.next_dealer if play.player is None else play.player
+
+            def open_round() -> None:
+                self._open_round(dealer, t)
+
+            text = f"{self.names[dealer]} deals {OPENING_HAND} cards each."
+            return Judged(text, open_round, facts={"player": dealer})
+        given = play.only or self.setup.seats
+        if now.stock < len(given):
+            raise Refusal("The stock has run out. Play on, and end the round if nobody goes out.")
+
+        def deal() -> None:
+            for player in given:
+                now.deal(player, t)
+
+        to = f"to {listed(self.names[player] for player in given)}" if play.only else "each"
+        text = f"{self.names[now.dealer]} deals one more card {to}."
+        return Judged(text, deal, facts={"player": now.dealer})
+
+    def _lay(self, now: Round, play: _Lay, name: int) -> Judged:
+        """A set, a build or a steal."""
+        who, seat = self.names[play.player], now.seats[play.player]
+        if isinstance(play, plays.Set):
+            design, target = play.design, now.own_pile(play.player, play.design)
+            count = play.count or Span(SMALLEST_SET, seat.biggest_set)
+        else:
+            target, count = now.pile(play.pile), play.count or exactly(max(1, len(play.odd)))
+            design = target.design
+        stealing = isinstance(play, plays.Steal)
+        if target and stealing == (target.owner == play.player):
+            owner = self.names[target.owner]
+            raise Refusal(f"That pile is {owner}'s, so {who} cannot {play.kind} it like that.")
+        if count.most < max(len(play.odd), not stealing):
+            raise Refusal(f"That play needs more than {counted(count.most, 'card')}.")
+
+        joined = now.own_pile(play.player, design) if stealing else None
+        under = now.tally.rough(sum((p.size for p in (target, joined) if p), Amount()))
+        size = Span(under.least + count.least, under.most + count.most)
+        kind = "steal" if stealing else "build" if target else "set"
+        facts: dict[str, object] = {"kind": kind, "design": design, "size": size.least}
+        title = design_title(design)
+        if target and stealing:
+            text = f"{who} steals {title} from {self.names[target.owner]}: now {size}."
+            facts["from"] = target.owner
+            foul = judge_steal(count, bool(play.odd))
+        else:
+            text = (
+                f"{who} adds to {title}: now {size}." if target else f"{who} lays {size} {title}."
+            )
+            foul = judge_set(count, bool(play.odd), new_pile=not target)
+        foul = Foul.AFTER_OUT if now.over else foul
+        own_design = count.least > len(play.odd) and design != UNKNOWN
+        flag = (
+            self._impossible(now, play, design, count)
+            or (Flag(foul, seen=True) if foul else None)
+            or (_repeated(seat.played.get(design)) if own_design else None)
+        )
+
+        def lay() -> None:
+            laid = now.lay(play.player, design, count, len(play.odd))
+            pile = target or Pile(name, play.player, design, Amount())
+            pile.size += laid
+            if kind != "build":
+                now.place(pile, play.player)
+            if own_design:  # one repeated design raises one question, not two
+                seat.played[design] = None if flag or design in seat.played else kind
+            if play.count is None:
+                seat.unseen.add(kind)
+
+        return Judged(text, lay, flag, facts, void=now.over)
+
+    def _impossible(self, now: Round, play: _Lay, design: str, count: Span) -> Flag | None:
+        """A table that cannot be is a misread before it is a foul."""
+        copies = now.tally.rough(now.copies.get(design, Amount())).least
+        if copies <= COPIES < copies + count.least - len(play.odd):
+            return Flag(
+                MISREAD,
+                detail=f"That makes more than {COPIES} {design_title(design)}, "
+                f"but the deck has only {COPIES}. Is a play wrong?",
+            )
+        if not now.over and now.tally.rough(now.seats[play.player].hand).most < count.least:
+            return self._played_too_many(now, play.player)
+        return None
+
+    def _played_too_many(self, now: Round, player: int) -> Flag:
+        """More cards have gone down than left the hand: a play that nobody counted may be why."""
+        unseen = now.seats[player].unseen
+        if unseen & {"steal", "set"}:
+            return Flag(Foul.NO_CARD if "steal" in unseen else Foul.SHORT_SET, returnable=False)
+        detail = f"{self.names[player]} has played more cards than were dealt. Was a deal missed?"
+        return Flag(MISCOUNT, detail=detail)
+
+    def _out(self, now: Round, play: plays.Out) -> Judged:
+        seat, last = now.seats[play.player], int(play.by == "discard")
+        held = now.held(play.player)
+        flag = None
+        if now.over:
+            flag = Flag(Foul.AFTER_OUT, seen=True)
+        elif not last and not self.setup.out_on_play:
+            barred = "went out on a play, but at this table the last card must go face down"
+            flag = Flag(Foul.FALSE_OUT, seen=True, detail=barred)
+        elif play.kept or held.least > last:
+            flag = Flag(Foul.FALSE_OUT, seen=play.kept > 0)
+        elif held.most < last:
+            flag = self._played_too_many(now, play.player)
+
+        def go_out() -> None:
+            seat.hand = now.counted_as(seat.hand, exactly(last)) - Amount(last)
+            now.over, now.out = True, play.player
+
+        return Judged(f"{self.names[play.player]} is OUT!", go_out, flag, void=now.over)
+
+    def _stop(self, now: Round) -> Judged:
+        if now.over:
+            raise Refusal("This round has already ended.")
+
+        def stop() -> None:
+            now.over = True
+
+        return Judged("The round ends with nobody out.", stop)
+
+    def _pile_seen(self, now: Round, play: plays.PileSeen, name: int) -> Judged:
+        known = None if play.pile is None else now.pile(play.pile)
+        design = play.design or (known.design if known else UNKNOWN)
+
+        def put_right() -> None:
+            pile = known or Pile(name, play.player, design, Amount())
+            pile.design, pile.size = design, now.counted_as(pile.size, play.size)
+            if play.size.most:
+                now.place(pile, play.player)
+            else:
+                now.piles.pop(pile.name, None)
+
+        text = f"{self.names[play.player]}'s pile of {design_title(design)} has {play.size}."
+        return Judged(text, put_right, facts={"design": design, "size": play.size.least})
+
+    def _hand_seen(self, now: Round, play: plays.HandSeen) -> Judged:
+        who, seat = self.names[play.player], now.seats[play.player]
+        if play.player == now.out and play.size.least:
+            raise Refusal(
+                f"{who} went out and so holds nothing. If that is wrong, correct the OUT."
+            )
+        expected, flag = now.held(play.player), None
+        if play.size.least > expected.most and seat.unseen & {"steal", "set"}:
+            flag = self._played_too_many(now, play.player)
+        elif play.size.most < expected.least and "steal" in seat.unseen:
+            flag = Flag(Foul.SET_STEAL, returnable=False)
+
+        def put_right() -> None:
+            seat.hand = now.counted_as(seat.hand, play.size)
+
+        return Judged(f"{who} has {play.size} in hand.", put_right, flag)
+
+    def _totals(self, play: plays.Totals, t: float) -> Judged:
+        running = self.round if self.round and not self.round.over else None
+        self.verify_playing()
+        if play.player is not None and play.left[play.player]:
+            raise Refusal(f"{self.names[play.player]} went out, so has no cards left in hand.")
+        cards = sum(play.piles) + sum(play.left)
+        if cards > deck_size(self.setup):
+            raise Refusal(f"That is {cards} cards, but the deck has {deck_size(self.setup)}.")
+
+        def enter() -> None:
+            now = running or self._open_round(self.next_dealer, t)
+            now.entered, now.out = play.piles, play.player
+            now.over, now.doubtful = True, False
+            now.piles.clear()
+            for seat, left in zip(now.seats, play.left, strict=True):
+                seat.hand = Amount(left)
+
+        who = "Nobody" if play.player is None else self.names[play.player]
+        return Judged(f"{who} went out, with piles of {listed(map(str, play.piles))}.", enter)
+
+
+def _repeated(earlier: str | None) -> Flag | None:
+    """One design played twice with no deal between was held as a set all along."""
+    if earlier is None:
+        return None
+    return Flag(Foul.SET_STEAL if earlier == "steal" else Foul.SPLIT_SET)

@@ -1,0 +1,1 @@
+"""The rules of Rummy Rumble, and the match-up."""

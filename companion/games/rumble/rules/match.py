@@ -1,0 +1,273 @@
+"""The rules of Rummy Rumble: what each play is, whether it is fair, and what it does."""
+
+from collections import Counter
+from dataclasses import replace
+
+from companion.engine import plays
+from companion.engine.entries import Source, Step
+from companion.engine.errors import Refusal
+from companion.engine.fouls import Flag, Foul
+from companion.engine.match import Judged, Match, Result
+from companion.engine.setup import RumbleSetup
+from companion.games.rumble.rules.board import ROLLS, Space, space_name
+from companion.games.rumble.rules.cards import DECK, UNKNOWN, check_hands, spoken
+from companion.games.rumble.rules.matchup import Outcome, lay_down, verify_counts, verify_points
+from companion.games.rumble.rules.round import (
+    BEGINNER_CARDS,
+    Round,
+    ending,
+    scoreless,
+    verify_complete,
+)
+
+
+class Rumble(Match[RumbleSetup, Round]):
+    def __init__(self, setup: RumbleSetup) -> None:
+        super().__init__(setup)
+        self.board = setup.board
+
+    @property
+    def running(self) -> Round | None:
+        return self.round if self.round and not self.round.result else None
+
+    def latest(self) -> Result | None:
+        return (self.round.result or scoreless(self.setup, over=False)) if self.round else None
+
+    def note_doubt(self) -> None:
+        """Only a question that follows the hands can be about the score."""
+        if self.round and self.round.result:
+            self.round.result = replace(self.round.result, sure=False)
+
+    def landings(self, now: Round, player: int, roll: int) -> frozenset[Space]:
+        return self.board.landings(self.setup.players[player].marker, now.markers[player], roll)
+
+    def unread_board(self) -> dict[Space, str]:
+        """A freshly dealt board whose cards nobody has named."""
+        dealt = BEGINNER_CARDS * sum(player.beginner for player in self.setup.players)
+        return dict.fromkeys(self.board.dealing_order()[: len(DECK) - dealt], UNKNOWN)
+
+    def fair(self, play: plays.Play) -> plays.Play:
+        return replace(play, card=UNKNOWN, took=None) if isinstance(play, plays.Move) else play
+
+    def judge(self, step: Step) -> Judged:
+        play = step.entry.play
+        if isinstance(play, plays.Layout):
+            return self._deal(play, step.entry.source)
+        if isinstance(play, plays.Hands):
+            return self._hands(play)
+        now = self.running
+        if not now:
+            raise Refusal("No game is being played: deal the board first.")
+        match play:
+            case plays.Show():
+                return self._show(now, play)
+            case plays.Draw():
+                return self._draw(now)
+            case plays.SpaceSeen() | plays.MarkerSeen() | plays.Turn():
+                return self._seen(now, play)
+        if now.knocker is not None:
+            raise Refusal(f"Play has stopped for {self.names[now.knocker]}: lay the hands down.")
+        match play:
+            case plays.Move():
+                return self._move(now, play)
+            case plays.Pass():
+                return self._pass(now, play)
+        assert isinstance(play, plays.Knock)
+        return self._knock(now, play)
+
+    def _open_round(self, dealer: int, cards: dict[Space, str]) -> Round:
+        if self.round:
+            unfinished = scoreless(self.setup, True, "This game was not finished.")
+            self.close_round(self.round.result or unfinished)
+        self.round = Round(self.setup, dealer, cards)
+        return self.round
+
+    def _deal(self, play: plays.Layout, source: Source) -> Judged:
+        self.verify_playing()
+        dealer = self.next_dealer if play.player is None else play.player
+        cards = self.unread_board()
+        if play.rows:
+            grid = {(r, c): card for r, row in enumerate(play.rows) for c, card in enumerate(row)}
+            cards = {at: card for at, card in grid.items() if card and at in self.board.spaces}
+        twice = Counter(card for card in cards.values() if card != UNKNOWN) - Counter(DECK)
+        flag = None
+        if cards.pop(self.board.go_again, None):
+            flag = Flag(Foul.BAD_SETUP, seen=True, detail="covered GO AGAIN")
+        elif twice:  # to a camera, an impossible table is a misread before it is a foul
+            detail = f"dealt one {spoken(next(iter(twice)))} too many"
+            flag = Flag(Foul.BAD_SETUP, seen=source is Source.TAP, detail=detail)
+
+        def deal() -> None:
+            self._open_round(dealer, cards)
+
+        return Judged(f"{self.names[dealer]} deals the board.", deal, flag, {"player": dealer})
+
+    def _move(self, now: Round, play: plays.Move) -> Judged:
+        who, marker = self.names[play.player], self.setup.players[play.player].marker
+        distance = self.board.distance(marker, now.markers[play.player], play.to)
+        reaching = (roll for roll in ROLLS if play.to in self.landings(now, play.player, roll))
+        roll = play.roll or next(reaching, None)
+        legal = self.landings(now, play.player, roll) if roll else frozenset()
+        source = self._source(now, play)
+        card = source and (now.cards[source] if play.card == UNKNOWN else play.card)
+
+        flag = None
+        if play.player != now.turn:
+            detail = f"moved, but it was {self.names[now.turn]}'s turn"
+            flag = Flag(Foul.OUT_OF_TURN, seen=True, detail=detail)
+        elif play.to not in legal:
+            detail = f"rolled {roll} but moved {distance}" if roll else f"moved {distance} spaces"
+            if roll == distance:
+                detail = "went a way that is neither straight nor one L"
+            flag = Flag(Foul.WRONG_DISTANCE, seen=True, detail=detail)
+        elif source not in (None, play.to):
+            flag = Flag(Foul.WRONG_CARD, seen=True)
+        elif source is None and play.to in now.cards:
+            flag = Flag(Foul.CARD_LEFT, seen=True)
+
+        def move() -> None:
+            now.move(play.player, play.to)
+            if source and card:
+                del now.cards[source]
+                now.hands[play.player].append(card)
+
+        rolled = f"rolls {roll}" if play.roll else f"moves {roll or distance} (die not seen)"
+        where = "GO AGAIN" if play.to == self.board.go_again else space_name(play.to)
+        takes = f" and takes {'a card' if card == UNKNOWN else spoken(card)}" if card else ""
+        facts: dict[str, object] = {"roll": roll, "roll_seen": bool(play.roll)}
+        facts |= {"to": play.to, "card": card}
+        if flag and flag.about == Foul.WRONG_DISTANCE:
+            facts["legal"] = sorted(legal)
+        text = f"{who} {rolled}, lands on {where}{takes}."
+        return Judged(text, move, flag, facts, brief=f"{who} {rolled}.")
+
+    def _source(self, now: Round, play: plays.Move) -> Space | None:
+        """The space whose card was taken."""
+        at = play.took or play.to
+        if play.card is None or (play.card == UNKNOWN and at not in now.cards):
+            return None
+        if play.card in (UNKNOWN, now.cards.get(at)):
+            return at
+        lying = next((space for space, card in now.cards.items() if card == play.card), None)
+        if not lying and now.cards.get(at) != UNKNOWN:
+            raise Refusal("The card taken is not on the board.")
+        return lying or at
+
+    def _pass(self, now: Round, play: plays.Pass) -> Judged:
+        taker, giver = self.names[play.player], self.names[play.giver]
+        if play.giver == play.player or not now.hands[play.giver]:
+            raise Refusal(f"{giver} has no card to give to {taker}.")
+        flag = None
+        if play.player != now.mover or play.giver not in now.askable():
+            together = now.markers[play.player] == now.markers[play.giver] is not None
+            detail = f"got a card from {giver} " + (
+                "without a new landing" if together else "on another space"
+            )
+            flag = Flag(Foul.BAD_ASK, seen=True, detail=detail)
+        card = play.card or UNKNOWN
+        brief = f"{taker} gets a card from {giver}."
+        text = brief if card == UNKNOWN else f"{taker} gets {spoken(card)} from {giver}."
+        facts: dict[str, object] = {"from": play.giver, "card": card}
+        return Judged(
+            text, lambda: now.hand_over(play.giver, play.player, card), flag, facts, brief
+        )
+
+    def _knock(self, now: Round, play: plays.Knock) -> Judged:
+        """Only what everybody can see is checked; the points wait until the hand is down."""
+        who = self.names[play.player]
+        if not self.setup.knocking:
+            raise Refusal("There is no knocking in this game: show a complete hand to win.")
+        held = [len(hand) for hand in now.hands]
+        if reason := verify_counts(held, self.setup.sizes, play.player, self.names):
+            raise Refusal(reason)
+        if now.mover != play.player:
+            raise Refusal(f"{who} can knock only just after their own move.")
+
+        def knock() -> None:
+            now.knocker, now.refusal = play.player, None
+
+        return Judged(f"{who} knocks!", knock)
+
+    def _show(self, now: Round, play: plays.Show) -> Judged:
+        who = self.names[play.player]
+        cards = tuple(now.hands[play.player]) if play.cards is None else play.cards
+        ender = play.player if now.knocker is None else now.knocker
+        if ender != play.player and ender not in now.shown:
+            raise Refusal(f"{self.names[ender]} knocked, so that hand goes down first.")
+        if play.cards is None and UNKNOWN in cards:
+            raise Refusal(f"Not all of {who}'s cards were seen: enter the hand.")
+        shown = now.shown | {play.player: cards}
+        check_hands(list(shown.values()), [self.names[seat] for seat in shown])
+
+        reason, result = None, None
+        if ender == play.player:
+            hand = lay_down(who, cards, self.setup.sizes[ender], self.setup.scoring)
+            knocked = now.knocker is not None and not hand.complete
+            reason = verify_points(hand) if knocked else verify_complete(hand)
+        if not reason and (not self.setup.knocking or len(shown) == len(self.names)):
+            hands = [shown.get(seat, ()) for seat in self.setup.seats]
+            result = ending(self.setup, ender, hands, now.turns)
+            reason = result.headline if result.outcome == Outcome.REFUSED else None
+
+        def show() -> None:
+            now.hands[play.player] = list(cards)
+            now.refusal = reason
+            if reason:
+                now.knocker, now.shown = None, {}
+            else:
+                now.knocker, now.shown, now.result = ender, shown, result
+
+        laid = f"{who} lays down {' '.join(map(spoken, cards)) or 'no cards'}."
+        facts: dict[str, object] = {"cards": cards}
+        if reason:
+            brief = f"{who} showed a hand, and play goes on."
+            return Judged(f"{laid} {reason} Play goes on.", show, None, facts, brief)
+        return Judged(f"{laid} {result.headline}" if result else laid, show, None, facts)
+
+    def _hands(self, play: plays.Hands) -> Judged:
+        self.verify_playing()
+        running = self.running
+        turns = play.turns or (running.turns if running else 0)
+        result = ending(self.setup, play.player, play.hands, turns)
+        if result.outcome == Outcome.REFUSED:
+            raise Refusal(result.headline)
+
+        def enter() -> None:
+            now = running or self._open_round(self.next_dealer, {})
+            now.hands, now.result = [list(hand) for hand in play.hands], result
+
+        return Judged(result.headline, enter)
+
+    def _draw(self, now: Round) -> Judged:
+        text = "The table calls a draw."
+
+        def draw() -> None:
+            now.result = scoreless(self.setup, True, text)
+
+        return Judged(text, draw)
+
+    def _seen(self, now: Round, play: plays.SpaceSeen | plays.MarkerSeen | plays.Turn) -> Judged:
+        """The table is right, whatever the record says."""
+        if isinstance(play, plays.Turn):
+            text = brief = f"It is {self.names[play.player]}'s turn."
+        elif isinstance(play, plays.MarkerSeen):
+            where = space_name(play.at) if play.at else "START"
+            text = f"{self.names[play.player]}'s marker is on {where}."
+            brief = f"{self.names[play.player]}'s marker was put right."
+        elif play.at == self.board.go_again:
+            raise Refusal("No card may lie on GO AGAIN.")
+        else:
+            text = f"{space_name(play.at)} holds {spoken(play.card) if play.card else 'no card'}."
+            brief = "A space on the board was put right."
+
+        def put_right() -> None:
+            if isinstance(play, plays.Turn):
+                now.turn = play.player
+            elif isinstance(play, plays.MarkerSeen):
+                now.markers[play.player] = play.at
+            elif play.card:
+                now.cards[play.at] = play.card
+            else:
+                now.cards.pop(play.at, None)
+
+        return Judged(text, put_right, brief=brief)

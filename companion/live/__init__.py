@@ -1,0 +1,1 @@
+"""The game that is being played: its camera, scorekeeper and recorder."""

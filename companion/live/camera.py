@@ -1,0 +1,201 @@
+"""The camera as the dashboard has it: its feed, and the threads that watch and record it."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from companion.engine.errors import Refusal
+from companion.live.keeper import Scorekeeper
+from companion.live.recorder import Recorder
+from companion.live.refereeing import Refereeing
+from companion.live.sources import NO_SOURCE, name_of, open_feed, remembered
+from companion.sight import RUNNERS, open_recognizer, seeing
+from companion.store.camera_settings import load_settings, save_settings
+from vision.capture.feed import SILENCE_S, Feed
+from vision.capture.framing import Framing
+from vision.capture.video import Frame
+from vision.geometry.boxes import Array
+from vision.observation import Observation
+from vision.recognizer import Recognizer
+from vision.tracking.stills import StillWatcher
+
+GLANCE_S = 0.15  # the longest that a thread waits before it looks round
+WANTED_S = 5.0  # after the last screen asks, the camera is watched for this long
+RECOVERY_S = 2.0
+MOST_FRAMINGS = 8  # cameras whose framing is remembered
+
+
+class Camera:
+    """With `source` None, it is the one that was chosen in the set-up."""
+
+    def __init__(
+        self,
+        keeper: Scorekeeper,
+        source: str | None = NO_SOURCE,
+        runner: str = RUNNERS[0],
+        model: Path | None = None,
+    ) -> None:
+        self._keeper, self._runner, self._model = keeper, runner, model
+        self.settings = load_settings(keeper.home)
+        self.recorder = Recorder(keeper)
+        self.refereeing = Refereeing(keeper, self.recorder)
+        self.faults: dict[str, str] = {}  # by the job that has failed
+        self._recognizer: Recognizer | None = None
+        self._seen: Observation | None = None
+        self._wanted_at = -WANTED_S
+        self._eye_lock, self._choosing = threading.Lock(), threading.RLock()
+        self._stop = threading.Event()
+        # Apart, so that neither a close look nor a slow disk holds the referee up.
+        jobs = {"Looking": self._look_out, "Refereeing": self._referee, "Recording": self._record}
+        self._threads = [
+            threading.Thread(target=self._keep_on, args=job, name=job[0], daemon=True)
+            for job in jobs.items()
+        ]
+        if model or runner != RUNNERS[0]:
+            self.recognizer()  # so that a wrong one is refused now, not at the first picture
+        with seeing():
+            self.feed = open_feed(source or remembered(self.settings), self.settings)
+
+    def start(self) -> None:
+        """Call it on the main thread, where macOS can ask for permission."""
+        with self._choosing:
+            if self.feed:
+                if self.feed.live:  # a film starts with the game, and can wait later
+                    self._get_ready()
+                self.feed.start()
+        for thread in self._threads:
+            thread.start()
+
+    def _get_ready(self) -> None:
+        """Loading takes a second, in which looks would pile up if the camera were running."""
+        import_module("scipy.optimize")
+        with suppress(Refusal):  # the thread that needs the recognizer will say what is wrong
+            self.recognizer()
+
+    def close(self) -> None:
+        self._stop.set()
+        if self.feed:
+            self.feed.close()
+        for thread in filter(threading.Thread.is_alive, self._threads):
+            thread.join()
+        self._keeper.footage.cut()
+
+    def change(self, **settings: Any) -> None:
+        with self._choosing:
+            changed = replace(self.settings, **settings)
+            save_settings(self._keeper.home, changed)
+            self.settings = changed
+        self.recorder.prune(changed)
+
+    def choose(self, source: str) -> None:
+        """Another webcam or stream, from now on."""
+        with self._choosing, seeing():
+            self.change(source=source, name=name_of(source))
+            if self.feed and self.feed.source == source:
+                return
+            old, self.feed = self.feed, None
+            if old:
+                old.close()
+                self._forget_places()
+            if feed := open_feed(source, self.settings):
+                feed.start()
+            self.feed = feed
+
+    def reframe(self, framing: dict[str, Any]) -> None:
+        with self._choosing:
+            if not (feed := self.feed):
+                raise Refusal("Choose a camera first.")
+            name = name_of(feed.source)
+            others = [each for each in self.settings.framings.items() if each[0] != name]
+            self.change(framings=dict([*others, (name, framing)][-MOST_FRAMINGS:]))
+            if feed.framing != Framing(**framing):
+                turned = replace(feed.framing, area=framing["area"]) != Framing(**framing)
+                feed.reframe(Framing(**framing))
+                self._forget_places(seats_too=turned)
+
+    def _forget_places(self, seats_too: bool = True) -> None:
+        placing = self.refereeing.placing
+        seats = None if seats_too else placing.seats
+        self.refereeing.place(replace(placing, seats=seats, corners=None))
+
+    @property
+    def trouble(self) -> str | None:
+        """Why there is no live picture, or nothing is recognised in it."""
+        if not (feed := self.feed):
+            return "Railbird is running without a camera."
+        return feed.trouble or self.faults.get("Refereeing") or self.faults.get("Looking")
+
+    @property
+    def doing(self) -> str:
+        """What to say when nothing is amiss."""
+        ended = (feed := self.feed) and feed.ended
+        return "The film has ended." if ended else "The camera is keeping the score."
+
+    def seen(self) -> Observation | None:
+        """The latest look at the table. Asking keeps the looks coming."""
+        self._wanted_at = time.monotonic()
+        return self._seen if self.picture() is not None else None
+
+    def frame(self) -> Frame | None:
+        return feed.newest if (feed := self.feed) else None
+
+    def picture(self) -> Array | None:
+        return frame.picture if (frame := self.frame()) else None
+
+    def recognizer(self) -> Recognizer:
+        with self._eye_lock:
+            self._recognizer = self._recognizer or open_recognizer(self._runner, self._model)
+            return self._recognizer
+
+    def _keep_on(self, doing: str, job: Callable[[Feed], None]) -> None:
+        while not self._stop.wait(0 if self.feed else GLANCE_S):
+            try:
+                if feed := self.feed:
+                    job(feed)
+            except Exception as error:  # the dashboard must outlive any fault in seeing
+                if not isinstance(error, Refusal) and doing not in self.faults:
+                    logging.getLogger(__name__).exception("%s failed.", doing)
+                self.faults[doing] = f"{doing} failed, and is being tried again: {error}"
+                self._stop.wait(RECOVERY_S)
+
+    def _going(self, feed: Feed) -> bool:
+        return self.feed is feed and not self._stop.is_set()
+
+    def _referee(self, feed: Feed) -> None:
+        self.refereeing.start_afresh()
+        self.refereeing.lose()
+        while self._going(feed):
+            finished, frame = feed.finished, feed.looks.take(GLANCE_S)
+            if not frame and feed.trouble:
+                self.refereeing.lose()
+            elif look := frame or (feed.newest if finished else None):
+                self.refereeing.see(self.recognizer, feed, look, feed.looks.waiting)
+                self.faults.pop("Refereeing", None)
+            if finished and not frame:
+                self.refereeing.finish()
+
+    def _record(self, feed: Feed) -> None:
+        last: Frame | None = None
+        while self._going(feed):
+            frame = feed.after(last, SILENCE_S / 2)
+            self.recorder.record(feed, frame, self.settings)
+            self.faults.pop("Recording", None)
+            last = frame or last
+
+    def _look_out(self, feed: Feed) -> None:
+        lookout: StillWatcher | None = None
+        self._seen = None
+        while self._going(feed) and not self._stop.wait(GLANCE_S):
+            finished, frame = feed.finished, feed.newest
+            if time.monotonic() - self._wanted_at > WANTED_S:
+                self._seen = lookout = None  # it would be stale
+            elif frame:
+                lookout = lookout or StillWatcher(self.recognizer())
+                self._seen = lookout.see(frame, last=finished) or self._seen
+            self.faults.pop("Looking", None)

@@ -1,0 +1,77 @@
+"""The status light: whether the camera is watching, unsure or lost, and why."""
+
+import math
+import threading
+import time
+
+from companion.advice import tips
+from companion.games.rumble.referee.referee import BOARD_HIDDEN
+from companion.live.camera import Camera
+from companion.live.keeper import Scorekeeper
+from companion.live.refereeing import NO_GAME, SWITCHED_OFF
+from companion.view import Json
+from vision.capture.feed import SILENCE_S
+from vision.capture.quality import Quality, measure
+from vision.observation import Observation
+
+WATCHING, UNSURE, LOST, OFF = "watching", "unsure", "lost", "off"
+NO_CAMERA, NO_ANSWER = "No camera is in use.", "The camera has not answered."
+LAGGING_S = 2.5
+MEASURED_S = 5.0  # between measurements of the picture during a game
+
+
+class Health:
+    def __init__(self, keeper: Scorekeeper, camera: Camera) -> None:
+        self._keeper, self._camera = keeper, camera
+        self._quality: Quality | None = None
+        self._measured_at = -math.inf
+        self._measuring = threading.Lock()
+
+    def quality(self, seen: Observation | None, fresh_s: float = MEASURED_S) -> Quality | None:
+        """One screen measures, and the others take its figures."""
+        if not (frame := self._camera.frame()):
+            return None
+        if time.monotonic() - self._measured_at > fresh_s and self._measuring.acquire(False):
+            try:
+                self._quality = measure(frame, seen)
+                self._measured_at = time.monotonic()
+            finally:
+                self._measuring.release()
+        return self._quality
+
+    def _light(self) -> tuple[str, str]:
+        camera, refereeing = self._camera, self._camera.refereeing
+        if not (feed := camera.feed):
+            return OFF, NO_CAMERA
+        if trouble := camera.trouble:
+            self._measured_at = -math.inf
+            return LOST, trouble
+        if not feed.newest:
+            late = time.monotonic() - feed.origin > 2 * SILENCE_S
+            return (LOST, NO_ANSWER) if late else (UNSURE, "It is starting.")
+        if (hindrance := refereeing.hindrance) not in (None, NO_GAME, SWITCHED_OFF):
+            return UNSURE, hindrance or ""
+        if feed.behind > LAGGING_S:
+            return UNSURE, "This computer is too busy to keep up: close other programs."
+        seen, following = refereeing.seen, refereeing.following
+        if tip := next(tips(seen, self.quality(seen)), None):
+            return UNSURE, tip.text
+        if following and following.referee.prompt == BOARD_HIDDEN:
+            return UNSURE, BOARD_HIDDEN
+        return WATCHING, hindrance or camera.doing
+
+    def report(self) -> Json:
+        light, why = self._light()
+        camera, game, footage = self._camera, self._keeper.on_table, self._keeper.footage
+        feed = camera.feed
+        recording = camera.settings.recording and light != OFF
+        stopped = (footage.trouble or camera.faults.get("Recording")) if recording else None
+        return {
+            "light": light,
+            "why": why,
+            "recording": bool(recording and not stopped),
+            "filmed": bool(game and footage.span(game.number)),
+            "behind": round(feed.behind, 1) if feed else 0,
+            "dropped": feed.looks.dropped if feed else 0,
+            "notices": list(filter(None, (self._keeper.notice, stopped))),
+        }

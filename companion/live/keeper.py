@@ -1,0 +1,224 @@
+"""The one loop that writes the log. Taps and the camera queue up to it; it tells the screens."""
+
+import json
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from companion.engine.entries import Entry
+from companion.engine.errors import Refusal
+from companion.engine.game import Game
+from companion.engine.setup import RuckusSetup, Setup, read_setup
+from companion.history import fewest_turns, summarise
+from companion.news import News
+from companion.store.boards import Boards
+from companion.store.footage import Footage
+from companion.store.log import DiskFull
+from companion.store.placing import load_placing
+from companion.store.rescue import open_log
+from companion.taps import Stale, Tap
+from companion.view import NO_GAME, Json, public_record, public_view
+
+INTERVAL_S = 1.0  # left between one sitting's footage and the next one's
+
+_Answer = TypeVar("_Answer")
+
+
+@dataclass(frozen=True)
+class OnTable:
+    """What other threads need to know of the game, without queueing for it."""
+
+    number: int
+    setup: Setup
+    zero: float  # `time.monotonic()` when its clock stood at 0
+    over: bool
+    mid_round: bool
+    concealed: bool  # and nobody has knocked, so the camera could see into a hand
+
+
+class _Sitting:
+    """The game on the table. Its clock carries on from where its log and its footage stop."""
+
+    def __init__(self, number: int, game: Game, footage: Footage) -> None:
+        self.number = number
+        self.game = game
+        filmed = span[1] / 1000 + INTERVAL_S if (span := footage.span(number)) else 0.0
+        self.zero = time.monotonic() - max([filmed, *(entry.t for entry in game.entries)])
+
+    def now(self) -> float:
+        return time.monotonic() - self.zero
+
+
+class Scorekeeper:
+    """Safe to call from any thread. Nothing is shown before it is on disk."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.news = News()
+        self.on_table: OnTable | None = None
+        self._log, resumed, self.notice = open_log(home, summarise)
+        self.footage = Footage(home)
+        self._past: tuple[int, Game] | None = None
+        self._loop = ThreadPoolExecutor(1, thread_name_prefix="scorekeeper")
+        self._sitting: _Sitting | None = None
+        if resumed:
+            self._sit(*resumed)
+        self._publish()
+
+    def close(self) -> None:
+        self.news.close()
+        self._loop.shutdown()
+        self._log.close()
+
+    def consult(self, number: int, question: Callable[[Game], _Answer]) -> _Answer:
+        """Work something out from a game while it cannot change."""
+        return self._queue(lambda: question(self._game(number)))
+
+    def disputes(self, number: int) -> list[float]:
+        return self._queue(lambda: list(self._log.summary(number).get("disputes", ())))
+
+    def state(self, recent: bool = False) -> Json:
+        return self._queue(lambda: self._view(recent))
+
+    def past_game(self, number: int) -> Json:
+        return self._queue(lambda: self._show(number, self._game(number)))
+
+    def record(self, number: int) -> str:
+        return self._queue(lambda: public_record(self._game(number)))
+
+    def history(self) -> list[Json]:
+        return self._queue(self._log.summaries)
+
+    def start(self, tap: Tap) -> Json:
+        """Start the game in the tap's `setup`; without one, the same as last time."""
+
+        def start() -> None:
+            given = tap.body.get("setup")
+            if isinstance(given, dict) and given.get("game") == "rumble":
+                board = given.get("board")
+                if isinstance(board, str | None):
+                    given = given | {"board": Boards(self.home).named(board)}
+            setup = self._table().game.setup if given is None else read_setup(given)
+            if isinstance(setup, RuckusSetup) and not (
+                isinstance(given, dict) and "designs" in given
+            ):
+                taught = load_placing(self.home).taught(self.home)
+                setup = replace(setup, designs=tuple(taught.designs)) if taught else setup
+            after = self.footage.last_game
+            self._sit(self._stored(lambda: self._log.start(setup, tap.token, after)), Game(setup))
+
+        return self._once(tap, start)
+
+    def resume(self, tap: Tap, number: int) -> Json:
+        """Put an earlier game back on the table."""
+
+        def resume() -> None:
+            game = self._game(number)
+            self._stored(lambda: self._log.resume(number, tap.token))
+            self._sit(number, game)
+
+        return self._once(tap, resume)
+
+    def tap(self, tap: Tap) -> Json:
+        def enter() -> None:
+            sitting = self._table()
+            self._write(sitting, tap.entry(sitting.game, sitting.now()), tap.token)
+
+        return self._once(tap, enter)
+
+    def enter(
+        self, propose: Callable[[Game, float], Iterable[Entry]], number: int | None = None
+    ) -> None:
+        """Write the entries that `propose` makes from the game and its time, as a referee does.
+
+        With `number`, nothing is proposed unless that game is still the one on the table.
+        """
+
+        def enter() -> None:
+            sitting = self._table()
+            if number not in (None, sitting.number):
+                return
+            before = len(sitting.game.entries)
+            try:
+                for entry in propose(sitting.game, sitting.now()):
+                    self._write(sitting, entry, None)
+            finally:
+                if len(sitting.game.entries) != before:
+                    self._publish()
+
+        self._queue(enter)
+
+    def _queue(self, job: Callable[[], _Answer]) -> _Answer:
+        return self._loop.submit(job).result()
+
+    def _once(self, tap: Tap, change: Callable[[], None]) -> Json:
+        """Make a change, unless this very tap has made it already."""
+
+        def job() -> Json:
+            if not self._log.has_tap(tap.token):
+                if tap.game != (self._sitting and self._sitting.number):
+                    raise Stale
+                change()
+            return self._publish()
+
+        return self._queue(job)
+
+    def _table(self) -> _Sitting:
+        if not self._sitting:
+            raise Refusal("No game has been started yet.")
+        return self._sitting
+
+    def _game(self, number: int) -> Game:
+        if self._sitting and self._sitting.number == number:
+            return self._sitting.game
+        if not self._past or self._past[0] != number:
+            self._past = number, self._log.load(number)
+        return self._past[1]
+
+    def _sit(self, number: int, game: Game) -> None:
+        if not self._sitting or self._sitting.number != number:
+            self._sitting, self._past = _Sitting(number, game, self.footage), None
+
+    def _stored(self, write: Callable[[], _Answer]) -> _Answer:
+        try:
+            return write()
+        except DiskFull:
+            self.footage.give_up_reserve()
+            return write()
+
+    def _write(self, sitting: _Sitting, entry: Entry, token: str | None) -> None:
+        sitting.game.add(entry)
+        try:
+            summary = summarise(sitting.game)
+            self._stored(lambda: self._log.append(sitting.number, entry, summary, token))
+        except BaseException:
+            sitting.game.forget_last()
+            raise
+
+    def _view(self, recent: bool) -> Json:
+        if not self._sitting:
+            return NO_GAME
+        return self._show(self._sitting.number, self._sitting.game, recent)
+
+    def _show(self, number: int, game: Game, recent: bool = False) -> Json:
+        view = public_view(number, game, self.footage, recent)
+        if game.setup.variation == "solitaire":
+            view["best"] = fewest_turns(self._log.summaries(), game.setup.players[0])
+        return view
+
+    def _publish(self) -> Json:
+        view = self._view(recent=True)
+        if sitting := self._sitting:
+            self.on_table = OnTable(
+                sitting.number,
+                sitting.game.setup,
+                sitting.zero,
+                over=bool(view["winners"]),
+                mid_round=any(not latest["over"] for latest in view["rounds"][-1:]),
+                concealed=view["concealed"] and view["table"].get("knocker") is None,
+            )
+        self.news.publish(json.dumps(view))
+        return view

@@ -1,0 +1,188 @@
+"""Films a table through a cheap camera on a wobbly arm."""
+
+import json
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple, Self
+
+import av
+import cv2
+import numpy as np
+
+from datasets.filming.motion import (
+    CARD_WIDTH,
+    HALF_HEIGHT,
+    HALF_WIDTH,
+    HEAD_RADIUS,
+    Action,
+    Lens,
+    Reach,
+    Spell,
+    under_way,
+)
+from datasets.scenes import arms, paint
+from datasets.scenes.art import Art
+from datasets.scenes.stage import Stage
+from datasets.scenes.tables import TABLE_TOPS, clutter, table_top
+from vision.geometry.boxes import Array, Box
+
+MARGIN = 0.04  # of the picture's width, drawn beyond each side for it to shake into
+ARM_PIXEL = 1 / 95  # card lengths
+FINGERS = 55  # pixels down an arm's sprite
+
+
+@dataclass(frozen=True)
+class Camera:
+    height: int = 1080
+    fps: int = 15
+    noise: float = 3.0  # grey levels
+    shake: float = 1.0  # pixels at 1080p
+    flicker: float = 0.1  # how far the light swings, as a share
+    crf: int = 24
+    preset: str = "ultrafast"
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.height * 16 // 9 // 2 * 2, self.height
+
+    def steadied(self) -> Self:
+        """The same without its noise and shake, which makes for a small file."""
+        return replace(self, noise=0, shake=0, flicker=0.02, crf=26, preset="medium")
+
+
+class Prop(NamedTuple):
+    sprite: Array
+    width: float = CARD_WIDTH
+    length: float = 1.0
+    height: float = 0.015
+
+
+class Studio(ABC):
+    """The table and players that a seed stands for. Each game brings its own props."""
+
+    def __init__(
+        self, action: Action, players: int, art: Art, camera: Camera, tilt: float = 0.0
+    ) -> None:
+        self.action, self.camera = action, camera
+        rng = self.rng = Random(f"studio {action.seed}")
+        self.props = self._props(art)
+        self.arms = [_long_arm(rng) for _ in range(players)]
+        self.head = _head(rng)
+        self.margin = round(camera.size[0] * MARGIN)
+        width, height = (side + 2 * self.margin for side in camera.size)
+        self.lens = Lens(action.seed, camera.size, tilt)
+        inset = np.array([[1, 0, self.margin], [0, 1, self.margin], [0, 0, 1]])
+        self.view = inset @ np.array(self.lens.matrix)
+        top = cv2.resize(table_top(art, rng.randrange(TABLE_TOPS)), (width, width))[:height]
+        plain = paint.flat(width, height, tuple(map(round, cv2.mean(top)[:3])))
+        self.table = cv2.addWeighted(top, 0.7, plain, 0.3, 0)
+        stage = self._stage(self.table)
+        for x in (-HALF_WIDTH, HALF_WIDTH):
+            sprite, length = clutter(art, rng.randrange(1000))
+            length = min(length * CARD_WIDTH, 1.4)
+            across, y = length * sprite.shape[1] / sprite.shape[0], rng.choice([-1, 1])
+            stage.lay(sprite, Box(x, y * HALF_HEIGHT, across, length, rng.uniform(0, 6)), 0.1)
+        lamp = np.exp(paint.clouds(rng, width, height, 3, 3) * 0.07)
+        self.lamp = cv2.merge([(lamp / lamp.max() * 255).astype(np.uint8)] * 3)
+        grain = np.random.default_rng(action.seed).standard_normal((height, width, 3), np.float32)
+        self.grain = (grain * camera.noise + 128).clip(0, 255).astype(np.uint8)
+
+    @abstractmethod
+    def _props(self, art: Art) -> dict[str, Prop]:
+        """Everything that a spell can name."""
+
+    def _stage(self, picture: Array) -> Stage:
+        return Stage(Random(self.action.seed), picture, self.view)
+
+    def _draw_cards(self, stage: Stage, spell: Spell, t: float) -> None:
+        for card in spell.cards:
+            x, y, angle = spell.at(t).then(*card.pose)
+            sprite, width, length, height = self.props[card.name]
+            stage.lay(sprite, Box(x, y, width, length, angle), height)
+
+    def _draw_arm(self, stage: Stage, reach: Reach, t: float) -> None:
+        fingers = reach.at(t)
+        rows = round(math.dist(fingers.point, reach.shoulder) / ARM_PIXEL)
+        sprite = self.arms[reach.player][: max(rows, arms.WRIST)]
+        length = len(sprite) * ARM_PIXEL
+        x, y, angle = fingers.then(0, length / 2 - FINGERS * ARM_PIXEL)
+        stage.lay(sprite, Box(x, y, arms.WIDTH * ARM_PIXEL, length, angle), 0.12)
+
+    def _shoot(self, picture: Array, t: float) -> Array:
+        camera, (width, height) = self.camera, self.camera.size
+        sway = camera.shake * height / 1080 * max(0.0, math.sin(t * 0.7)) ** 4 * 2
+        left, top = (
+            min(2 * self.margin, max(0, round(self.margin - by * self.lens.card_length + wobble)))
+            for by, wobble in zip(
+                self.action.shift(t),
+                (sway * math.sin(t * 19), sway * math.sin(t * 23)),
+                strict=True,
+            )
+        )
+        window = np.s_[top : top + height, left : left + width]
+        lit = cv2.multiply(picture[window], self.lamp[window], scale=1 / 255)
+        # A slow drift, and a lamp that goes on or off every so often.
+        gain = 1.05 + camera.flicker * (0.6 * math.sin(t / 5) - 0.8 * (t % 47 > 31))
+        x, y = (self.rng.randrange(2 * self.margin) for _ in "xy")
+        return cv2.addWeighted(lit, gain, self.grain[y : y + height, x : x + width], 1, -128)
+
+    def frames(self) -> Iterator[Array]:
+        line = self.action
+        times = [n / self.camera.fps for n in range(round(line.length * self.camera.fps))]
+        drawn: list[Spell] = []
+        still = self.table
+        for t, spells, reaches, leans in zip(
+            times,
+            under_way(line.spells, times),
+            under_way(line.reaches, times),
+            under_way(line.leans, times),
+            strict=True,
+        ):
+            lying = [spell for spell in spells if not spell.to and not spell.held]
+            if lying != drawn:
+                drawn, still = lying, self.table.copy()
+                for spell in lying:
+                    self._draw_cards(self._stage(still), spell, t)
+            lifted = [spell for spell in spells if spell not in lying]
+            stage = self._stage(still.copy() if lifted or reaches or leans else still)
+            for spell in lifted:
+                self._draw_cards(stage, spell, t)
+            for reach in reaches:
+                self._draw_arm(stage, reach, t)
+            for lean in leans:
+                x, y, angle = lean.at(t)
+                stage.lay(self.head, Box(x, y, HEAD_RADIUS * 1.8, HEAD_RADIUS * 2, angle), 0.2)
+            yield self._shoot(stage.picture, t)
+
+    def write(self, folder: Path, truth: dict[str, Any]) -> None:
+        """Write `film.mp4` and `truth.json`."""
+        camera = self.camera
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "truth.json").write_text(json.dumps(truth, indent=1) + "\n", "utf-8")
+        with av.open(folder / "film.mp4", "w", options={"movflags": "faststart"}) as film:
+            options = {"crf": str(camera.crf), "preset": camera.preset}
+            stream = film.add_stream("libx264", camera.fps, options)
+            assert isinstance(stream, av.VideoStream)
+            stream.width, stream.height = camera.size
+            stream.pix_fmt = "yuv420p"
+            for picture in self.frames():
+                planes = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420).astype(np.uint8, copy=False)
+                film.mux(stream.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")))
+            film.mux(stream.encode())
+
+
+def _long_arm(rng: Random) -> Array:
+    """An arm that can reach across the whole table."""
+    sprite, _ = arms.arm(rng)
+    elbow = arms.HEIGHT - 100
+    return np.vstack([sprite[:elbow], cv2.resize(sprite[elbow:], (arms.WIDTH, 1100))])
+
+
+def _head(rng: Random) -> Array:
+    hair = paint.flat(180, 200, paint.hsv(rng.uniform(15, 40), 0.6, rng.uniform(0.15, 0.6)))
+    strands = 1 + paint.clouds(rng, 180, 200, 60, 5)[..., None] * 0.15
+    return paint.with_alpha(cv2.convertScaleAbs(hair * strands), paint.rounded(180, 200, 90))

@@ -1,0 +1,1 @@
+"""Where pictures come from: webcams, videos, streams and photos."""

@@ -1,0 +1,195 @@
+"""Frames from a video file or a stream, upright and with their own timestamps."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from heapq import heappop, heappush
+from urllib.parse import urlsplit
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from vision.capture.photos import shrunk
+from vision.errors import VisionError
+from vision.geometry.boxes import Array, Cropper
+from vision.tracking import motion
+
+PATIENCE_S = 5.0  # for a stream to answer, and for its next frame
+STEP_S = 0.19  # between the frames that are looked at: five a second
+AHEAD = 4  # looks that decoding may run ahead of the glances, and those of the readings
+MOST_REORDERED = 16  # frames, by H.264's rules
+USUAL_RATE = 30  # frames a second, where a stream gives no times
+_PROMPTLY = {"analyzeduration": "300000"}  # microseconds; FFmpeg would study a stream for seconds
+
+Wanted = Callable[[float], bool]  # is asked once for each frame, with its time
+
+
+@dataclass(frozen=True)
+class Frame:
+    picture: Array
+    time: float  # seconds since the source's first frame
+
+    @cached_property
+    def half(self) -> Array:
+        return shrunk(self.picture, (max(self.picture.shape[:2]) + 1) // 2)
+
+    @cached_property
+    def croppers(self) -> tuple[Cropper, Cropper]:
+        """Of the whole picture and of `half`. They are shared, since halving is slow."""
+        return Cropper(self.picture), Cropper(self.half)
+
+    @cached_property
+    def small(self) -> Array:
+        large = max(self.picture.shape[:2]) >= 2 * motion.THUMBNAIL
+        return motion.thumbnail(self.half if large else self.picture)
+
+
+def is_stream(source: str) -> bool:
+    return "://" in source
+
+
+def shown_as(source: str) -> str:
+    """A source's name without the password or token that a URL may hold."""
+    if not is_stream(source):
+        return source
+    try:
+        parts = urlsplit(source)
+    except ValueError:
+        return "that address"
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def every(gap: float) -> Wanted:
+    """Passes over frames that come less than `gap` seconds after the last one wanted."""
+    due = -math.inf
+
+    def wanted(time: float) -> bool:
+        nonlocal due
+        if time < due:
+            return False
+        due = time + gap
+        return True
+
+    return wanted
+
+
+def _sparingly(film: InputContainer, needed: Wanted) -> Iterator[av.VideoFrame]:
+    """H.264's frames, less those that are not needed and that no other is built on.
+
+    Packets come out of order, so some are held until all the earlier times are known.
+    """
+    stream, start = film.streams.video[0], None
+    held: deque[av.Packet[av.VideoStream]] = deque()
+    times, spared, latest = list[int](), set[int](), 0
+
+    def decode(packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame]:
+        nonlocal latest
+        pts = packet.pts or 0
+        # Where times never go back, as in an AVI file, they are not those of the showing.
+        spare, latest = pts in spared and pts < latest, max(latest, pts)
+        spared.discard(pts)
+        stream.codec_context.skip_frame = "NONREF" if spare else "DEFAULT"
+        return stream.decode(packet)
+
+    for packet in film.demux(stream):
+        held.append(packet)
+        if packet.pts is not None and not packet.is_discard:
+            heappush(times, packet.pts)
+        if len(held) > MOST_REORDERED:
+            first = held.popleft()
+            while times and first.pts is not None and times[0] <= first.pts:
+                time = float((pts := heappop(times)) * first.time_base)
+                start = time if start is None else start
+                if not needed(time - start):
+                    spared.add(pts)
+            yield from decode(first)
+    for packet in held:
+        yield from decode(packet)
+
+
+def _decoded(
+    film: InputContainer, wanted: Wanted, needed: Wanted | None, live: bool
+) -> Iterator[Frame]:
+    stream, colours = film.streams.video[0], VideoReformatter()  # one, since it is slow to set up
+
+    def upright(frame: av.VideoFrame, time: float) -> Frame:
+        picture = colours.reformat(frame, format="bgr24").to_ndarray()
+        return Frame(np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90))), time)
+
+    stream.thread_type = "SLICE" if live else "AUTO"
+    if live and stream.codec_context.name == "mjpeg":  # each stands alone, so need not be decoded
+        for number, packet in enumerate(film.demux(stream)):
+            if packet.size and wanted(time := number / USUAL_RATE):
+                with suppress(av.InvalidDataError):
+                    yield from (upright(frame, time) for frame in stream.decode(packet))
+        return
+    start, passed_over = None, None
+    h264 = stream.codec_context.name == "h264"  # other codecs' spare frames may yet be built on
+    frames = _sparingly(film, needed) if needed and h264 else film.decode(stream)
+    for number, frame in enumerate(frames):
+        time = number / USUAL_RATE if frame.pts is None else frame.time
+        start = time if start is None else start
+        passed_over = None if wanted(time - start) else (frame, time - start)
+        if not passed_over:
+            yield upright(frame, time - start)
+    if passed_over and not live:
+        yield upright(*passed_over)
+
+
+def video_frames(
+    source: str, wanted: Wanted = lambda _: True, needed: Wanted | None = None
+) -> Generator[Frame, None, None]:
+    """The frames whose times are wanted, and a file's last one.
+
+    `needed` is asked ahead of decoding, and should answer as `wanted` will.
+    """
+    name, live, begun = shown_as(source), is_stream(source), False
+    try:
+        # "file:" keeps a colon in a file's name from being taken for a protocol.
+        with av.open(
+            source if live else f"file:{source}",
+            options=_PROMPTLY if live else None,
+            timeout=PATIENCE_S,
+        ) as film:
+            if not film.streams.video:
+                raise VisionError(f"{name} has no pictures in it.")
+            for frame in _decoded(film, wanted, needed, live):
+                begun = True
+                yield frame
+    except (av.FFmpegError, OSError) as error:
+        if live:
+            cause = (error.strerror or "no answer").lower()
+            raise VisionError(f"The stream at {name} cannot be read ({cause}).") from None
+        if not begun:
+            raise VisionError(f"{name} is neither a picture nor a video.") from None
+        raise VisionError(f"{name} is damaged or cut short.") from None
+
+
+def looks(path: str) -> Iterator[Frame]:
+    """The frames of a film that are looked at, decoded on another core ahead of their use."""
+    frames = video_frames(path, every(STEP_S), every(STEP_S))
+
+    def prepare() -> Frame | None:
+        frame = next(frames, None)
+        return frame if frame and frame.small.size else None
+
+    with ThreadPoolExecutor(1) as decoder:
+        coming = deque(decoder.submit(prepare) for _ in range(AHEAD))
+        while frame := coming.popleft().result():
+            coming.append(decoder.submit(prepare))
+            yield frame
+
+
+def duration(path: str) -> float:
+    """In seconds; 0 if the file does not say, or cannot be read."""
+    try:
+        with av.open(f"file:{path}") as film:
+            return (film.duration or 0) / av.time_base
+    except (av.FFmpegError, OSError):
+        return 0

@@ -1,0 +1,1 @@
+"""Enrolling a picture deck, matching a design, and counting a splay."""

@@ -1,0 +1,277 @@
+"""Counts a splayed pile by peeling it.
+
+A strip of a card says little by itself. But the deck is known, so under the top card each design
+can be slid about until it explains what sticks out; then the same again under that one.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from itertools import chain
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.decks.designs import Deck, Match
+from vision.decks.sliding import Slider
+from vision.geometry.boxes import BACKWARDS, UNIT, Array, Box, Cropper, project
+from vision.geometry.warps import flattened, in_picture, squares
+from vision.labels import BACK
+
+WIDTH = 46  # of a card in the flattened pile, in pixels
+REACH = 3.2  # card widths from the top card's middle that a pile can spread
+MOST_CARDS = 9
+LEAST_SHOWING, LEAST_UNDER = 0.065, 0.1  # shares of a card
+HOPELESS = 0.7 * LEAST_SHOWING  # no nudge brings enough of such a guess into view
+# Colour differences, as shares of the top card's contrast.
+LOOSE, TIGHT = 0.9, 0.75
+SAME_ODDS, SHARPNESS, NOISE = 3, 4, 0.03  # for weighing the designs that a strip could be of
+PLAIN, CERTAIN = 0.6, 0.65  # merits: of a fit that needs no rivals, and one that is surely a card
+LEAST_REAL, RIVAL = 0.8, 0.02  # that the poorest fit is a card; of a name worth giving
+WORST = 4  # no pixel counts against a fit for more than so many tight differences
+NUDGES, MOST_NUDGES, NUDGE_TURN = (1.0, 0.5), 4, 1 / 30  # pixels; of each size; radians a pixel
+WHOLLY_FREE = 0.9
+LAMP = (0.75, 1.3)  # how much darker or brighter one lesson may have been than another
+FAINT, STANDS_OUT = 0.1, 0.4  # against the table, as shares of the top card's contrast
+STRANGE = 0.12  # of a card: this much beside a pile that is not table calls for other designs
+_WAYS = (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)
+_COLOURS = np.array([[1, 1, 1, 0]], np.float32)
+
+
+class _Search(NamedTuple):
+    turns: tuple[int, ...]  # degrees
+    step: int  # pixels
+    least: float  # merit of a fit, from 0 to 1
+
+
+# For the design of the card above; and for the rest, which are many and seldom there.
+_OWN = _Search((0, -5, 5, -11, 11, -19, 19), 1, 0.3)
+_OTHERS = _Search((0, -8, 8), 2, 0.42)
+
+
+@dataclass(frozen=True)
+class Layer:
+    names: dict[str, float]
+    extent: Array  # four corners in the picture
+    showing: Array
+    fit: float = 0.0  # of a top card that has been matched
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What is known of the table round a pile. Shapes are in the picture's pixels."""
+
+    cards: Sequence[Array] = ()  # that are not in the pile
+    arms: Sequence[Array] = ()  # outlines of whatever hides the table
+    bare: Cropper | None = None  # the table without cards
+
+
+@dataclass(frozen=True)
+class _Fit:
+    name: str
+    place: Box
+    gain: float  # how much better this explains the pixels than the table does
+    merit: float
+
+
+class _Pile:
+    """The pile and its surroundings, flattened so that the top card is upright in the middle."""
+
+    def __init__(self, deck: Deck, cropper: Cropper, top: Match, around: Surroundings) -> None:
+        self.deck, self.size = deck, (WIDTH, round(WIDTH * deck.aspect))
+        self.play = round(REACH * WIDTH - WIDTH / 2)
+        # The slant of a pose is too rough to carry far from its card.
+        affine = cv2.estimateAffine2D(UNIT, top.corners, method=cv2.LMEDS)[0]
+        pose = np.vstack([affine, [0, 0, 1]])
+        self.seen = flattened(cropper, pose, self.size, self.play)
+        self.bare = flattened(around.bare, pose, self.size, self.play) if around.bare else None
+        self.to_picture = pose @ np.linalg.inv(
+            [[WIDTH, 0, self.play], [0, self.size[1], self.play], [0, 0, 1]]
+        )
+        self.own: Array = np.zeros(self.seen.shape[:2], np.uint8)
+        self.free = in_picture(cropper, pose, self.size, self.play)
+        middle = np.s_[self.play + 2 : -self.play - 2, self.play + 2 : -self.play - 2]
+        design = deck.shrunk(top.name, self.size)
+        self._light(design[2:-2, 2:-2], self.seen[middle], self.free[middle])
+        to_flat, self._in_sight = np.linalg.inv(self.to_picture), self.free.copy()
+        for corners in around.cards:
+            self._fill(self.free, project(to_flat, corners), 0)
+        for outline in around.arms:
+            cv2.fillPoly(self._in_sight, [project(to_flat, outline).astype(np.int32)], (0,))
+        self._facts = cv2.cvtColor(self.seen, cv2.COLOR_BGR2BGRA)  # and whether each pixel is free
+        height, width = self.free.shape
+        self.take(Box(width / 2, height / 2, *self.size, 0))
+        self._designs: dict[str, Array] = {}
+
+    def _light(self, design: Array, card: Array, shown: Array) -> None:
+        """The light now against that of the lesson: a gain for each colour, and a veil of glare."""
+        (design_mean, design_spread), (mean, spread) = (
+            map(np.ravel, cv2.meanStdDev(p, mask=shown)) for p in (design, card)
+        )
+        self.gain = (spread + 8) / (design_spread + 8)
+        self.veil = mean - self.gain * design_mean
+        self.contrast = float(np.square(spread).sum()) + 200
+
+    @cached_property
+    def unlike_table(self) -> Array:
+        near = np.flatnonzero(_grown(self.own, WIDTH * 2) & self.free)[::7]
+        if not len(near):
+            return squares(self.seen)
+        around = self.seen.reshape(-1, 3)[near]
+        distance = squares(_lit(self.seen, np.ones(3), -np.median(around, axis=0)))
+        if self.bare is None:
+            return distance
+        # A patterned cloth is unlike its own average, but like its earlier self.
+        light = np.median((around + 1) / (self.bare.reshape(-1, 3)[near] + 1), axis=0)
+        earlier = squares(self.seen - _lit(self.bare, light, np.zeros(3)))
+        return cv2.min(distance, cv2.erode(earlier, np.ones((2, 2), np.uint8)))
+
+    @staticmethod
+    def _fill(mask: Array, corners: Array, value: int) -> None:
+        cv2.fillConvexPoly(mask, np.rint((corners - 0.5) * 16).astype(np.int32), (value,), shift=4)
+
+    def take(self, place: Box) -> Array:
+        """Mark a card as explained. Returns the corners of its part that was not yet."""
+        card = np.zeros_like(self.own)
+        self._fill(card, place.corners, 1)
+        showing = cv2.morphologyEx(
+            cv2.bitwise_and(card, self.free), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)
+        )
+        self.own |= card
+        self.free &= 1 - _grown(card, 3)
+        self._facts[..., 3] = self.free
+        points = cv2.findNonZero(showing)
+        return place.corners if points is None else cv2.boxPoints(cv2.minAreaRect(points))
+
+    def design(self, name: str) -> Array:
+        if name not in self._designs:
+            self._designs[name] = _lit(self.deck.shrunk(name, self.size), self.gain, self.veil)
+        return self._designs[name]
+
+    def _unlike_beside(self, by: float) -> Array:
+        """The mask of what lies beside the pile, and is neither table nor card."""
+        rim = _grown(self.own, WIDTH // 2) & self.free
+        unlike: Array = rim & (self.unlike_table > self.contrast * by)
+        return unlike
+
+    def bare_around(self) -> bool:
+        """Whether too little beside the pile is unlike the table for a card to be showing."""
+        unlike = np.count_nonzero(self._unlike_beside(FAINT))
+        return bool(unlike < LEAST_SHOWING * math.prod(self.size) / 2)
+
+    def strange(self) -> bool:
+        unlike: Array = self._unlike_beside(STANDS_OUT) & self._in_sight
+        solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
+        return bool(solid.sum() > STRANGE * math.prod(self.size) / 2)
+
+    @cached_property
+    def _worth(self) -> Array:
+        worth: Array = np.minimum(self.unlike_table, self.contrast * LOOSE**2) - squares(self.seen)
+        return worth
+
+    @cached_property
+    def _reward(self) -> Array:
+        reward: Array = np.minimum(self.unlike_table, self.contrast * TIGHT**2)
+        return reward
+
+    def _under(self, plane: Array, place: Box) -> Array:
+        """Without the card's rim, which blends with whatever lies under it."""
+        size = self.size[0] - 2, self.size[1] - 2
+        return cv2.warpAffine(plane, place.sampling(size), size, flags=BACKWARDS)
+
+    def settle(self, name: str, place: Box) -> _Fit:
+        """Nudge a guess to where it fits best, and judge it there."""
+        design = cv2.cvtColor(self.design(name)[1:-1, 1:-1], cv2.COLOR_BGR2BGRA)
+        tight = self.contrast * TIGHT**2
+
+        @cache
+        def judged(x: float, y: float, turn: float) -> _Fit:
+            moved = place.moved(x, y).turned(turn * NUDGE_TURN)
+            under = self._under(self._facts, moved)
+            free, difference = cv2.extractChannel(under, 3), under - design
+            misfit = np.minimum(cv2.transform(difference * difference, _COLOURS), WORST * tight)
+            gain = float(np.vdot(free, self._under(self._reward, moved) - misfit))
+            showing = cv2.sumElems(free)[0]
+            enough = showing > LEAST_SHOWING * place.area
+            return _Fit(name, moved, gain, gain / tight / showing if enough else 0)
+
+        best = 0.0, 0.0, 0.0
+        for step in NUDGES:
+            for _ in range(MOST_NUDGES):
+                x, y, turn = at = best
+                nearby = ((x + a * step, y + b * step, turn + c * step) for a, b, c in _WAYS)
+                if (best := max(at, *nearby, key=lambda move: judged(*move).gain)) == at:
+                    break
+        return judged(*best)
+
+    def names(self, fit: _Fit) -> dict[str, float]:
+        """Designs can share a background, and then a strip may be of either."""
+        under = self._under(self._facts, fit.place).reshape(-1, 4)
+        free = np.flatnonzero(under[:, 3] > WHOLLY_FREE)
+        seen, misfits = under[free, :3], {}
+        for name in self.deck.faces.keys() - {BACK}:
+            pixels = self.design(name)[1:-1, 1:-1].reshape(-1, 3)
+            ways = (pixels.take(places, 0) for places in (free, -1 - free))
+            misfits[name] = min(_misfit(seen, design) for design in ways) / self.contrast
+        least = min(misfits.values()) + NOISE
+        odds = {name: (least / (misfit + NOISE)) ** SHARPNESS for name, misfit in misfits.items()}
+        odds[fit.name] *= SAME_ODDS
+        real = float(np.interp(fit.merit, [_OWN.least, CERTAIN], [LEAST_REAL, 1]))
+        chances = {name: odds[name] * real / sum(odds.values()) for name in odds}
+        ranked = sorted(odds, key=lambda name: (-odds[name], name))[:3]
+        return {name: round(chances[name], 3) for name in ranked if chances[name] > RIVAL}
+
+    def next_card(self, names: list[str], search: _Search) -> _Fit | None:
+        fits, (turns, step, least) = [], search
+        slider = Slider(self.design, self.size, step)
+        guesses = partial(slider.guesses, self._facts, self._worth, self.own)
+        # Most cards lie nearly square on the last, so the other turns are seldom needed.
+        stages = (guesses(names, some) for some in (turns[:1], turns[1:]))
+        for name, place in chain.from_iterable(stages):
+            if self._under(self.free, place).mean() < HOPELESS:
+                continue
+            fits.append(self.settle(name, place))
+            if fits[-1].merit > PLAIN:
+                break
+        lying_under = (fit for fit in fits if self._under(self.own, fit.place).mean() > LEAST_UNDER)
+        return max(
+            (fit for fit in lying_under if fit.merit > least),
+            key=lambda fit: fit.gain * fit.merit**3,
+            default=None,
+        )
+
+
+def _lit(picture: Array, gain: Array, veil: Array) -> Array:
+    return cv2.transform(picture, np.column_stack([np.diag(gain), veil]))
+
+
+def _grown(mask: Array, by: int) -> Array:
+    return cv2.dilate(mask, np.ones((by, by), np.uint8))
+
+
+def _misfit(seen: Array, design: Array) -> float:
+    """Each lesson had its own share of the lamp, so brightness is allowed for."""
+    gain = float(np.vdot(seen, design) / (np.vdot(design, design) + 1))
+    difference = seen - min(max(gain, LAMP[0]), LAMP[1]) * design
+    return float(np.vdot(difference, difference)) / max(1, len(seen))
+
+
+def peel(deck: Deck, cropper: Cropper, top: Match, around: Surroundings) -> list[Layer]:
+    """The cards of a pile, top first."""
+    layers = [Layer(top.names, top.corners, top.corners, top.fit)]
+    if top.name == BACK:
+        return layers
+    pile, name = _Pile(deck, cropper, top, around), top.name
+    while len(layers) < MOST_CARDS and not pile.bare_around():
+        fit = pile.next_card([name], _OWN)
+        if not fit and pile.strange():
+            fit = pile.next_card([n for n in deck.faces if n not in (name, BACK)], _OTHERS)
+        if not fit:
+            break
+        names = pile.names(fit)
+        name, corners = next(iter(names)), (fit.place.corners, pile.take(fit.place))
+        extent, showing = (project(pile.to_picture, each) for each in corners)
+        layers.append(Layer(names, extent, showing))
+    return layers

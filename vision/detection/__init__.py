@@ -1,0 +1,1 @@
+"""The YOLO runners, the search over scales, and the small readers."""

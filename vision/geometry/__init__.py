@@ -1,0 +1,1 @@
+"""Boxes, warps, masks and occlusion."""

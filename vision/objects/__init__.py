@@ -1,0 +1,1 @@
+"""Standard cards from their indices; markers, dice and hands."""

@@ -1,0 +1,141 @@
+"""From a picture to an observation."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import cv2
+
+from vision.decks import lessons, taught
+from vision.decks.designs import Deck
+from vision.decks.splays import Surroundings
+from vision.detection.detector import Detection, Detector
+from vision.detection.networks import WEIGHTS, Reader
+from vision.detection.scale_search import CLEAR, Survey, survey
+from vision.geometry.boxes import Array, Box, Cropper, outline_of
+from vision.geometry.occlusion import with_covers
+from vision.labels import FACE_READER, FACES, INDEX_READER, PIECE_READER, UNKNOWN
+from vision.objects import cards, pieces
+from vision.objects.indices import looks_mirrored, read_indices
+from vision.observation import Arm, Observation, Outline, Thing
+
+STANDARD = 0.7  # the face reader's least chance for that
+PLAIN = 0.9  # a name that shows which way round the picture is
+
+
+class Recognizer:
+    """Holds the networks. `runner` and `model` choose the detector."""
+
+    def __init__(
+        self, runner: str = "onnx", model: Path | None = None, weights: Path = WEIGHTS
+    ) -> None:
+        self.detector = Detector(runner, model, weights)
+        self._indices = Reader(INDEX_READER, weights)
+        self._faces = Reader(FACE_READER, weights)
+        self._pieces = Reader(PIECE_READER, weights)
+
+    def observe(self, picture: Array, time: float = 0.0, deck: Deck | None = None) -> Observation:
+        """Every card, marker, die and arm in a BGR picture. Cards are standard, or of `deck`."""
+        cropper = Cropper(picture)
+        found = self._survey(cropper)
+        if not deck and looks_mirrored(self._indices, cropper, found.all("index")):
+            flipped = Cropper(cv2.flip(picture, 1))
+            seen = self._describe(flipped, self._survey(flipped), time, None)
+            # Any other print reads as badly either way round.
+            if any(card.name in FACES[:-1] and card.confidence > PLAIN for card in seen.things):
+                return _mirrored(seen)
+        return self._describe(cropper, found, time, deck)
+
+    def whole_cards(self, picture: Array, closely: bool = True) -> list[Detection]:
+        """The cards of any deck that lie whole in sight, surest first."""
+        cropper = Cropper(picture)
+        return self._whole_cards(cropper, self._survey(cropper, closely))
+
+    def subject(self, picture: Array) -> Box | None:
+        """The one card that a photo was taken of."""
+        cropper = Cropper(picture)
+        found = self._survey(cropper)
+        whole = [each for each in self._whole_cards(cropper, found) if each.score > CLEAR]
+        hints = [f for look in found.looks for f in look.found if f.kind in ("card", "back")]
+        return lessons.subject(whole, hints)
+
+    def is_standard(self, cropper: Cropper, box: Box) -> bool:
+        (answers,) = self._faces.read([cropper.crop(box, FACE_READER)])
+        return bool(answers["kind"][FACE_READER.heads["kind"].index("standard")] > STANDARD)
+
+    def reaches(self, cropper: Cropper, hands: list[Detection]) -> list[pieces.Reach]:
+        return pieces.read_arms(self._pieces, cropper, hands)
+
+    def things(self, cropper: Cropper, found: Survey, deck: Deck | None = None) -> list[Thing]:
+        """Names what the detector has found."""
+        seen: list[Thing] = []
+        if deck:
+            whole_cards = self._whole_cards(cropper, found)
+            seen = taught.as_things(taught.read_piles(deck, cropper, whole_cards, Surroundings()))
+        elif length := found.card_length:
+            indices = read_indices(self._indices, cropper, found.all("index"))
+            outlines = cards.read_outlines(self._faces, cropper, found, length)
+            for card in cards.assemble(indices, outlines, length):
+                showing, whole = (
+                    outline_of(b.corners) for b in (card.visible(), card.extent(length))
+                )
+                seen.append(Thing("card", showing, card.names, whole))
+            seen.sort(key=lambda card: card.center)
+        # With no card to go by, the scale may be wrong, and every look counts.
+        scaled = (
+            found
+            if any(card.name != UNKNOWN for card in seen)
+            else replace(found, card_length=None)
+        )
+        small = pieces.read_pieces(self._pieces, cropper, scaled.all("die", "marker"))
+        return pieces.sorted_out(seen, small, found.card_length)
+
+    def _survey(self, cropper: Cropper, closely: bool = True) -> Survey:
+        return survey(self.detector, cropper, partial(cards.credit, self._faces, cropper), closely)
+
+    def _whole_cards(self, cropper: Cropper, found: Survey) -> list[Detection]:
+        if not found.card_length:
+            return []
+        whole = [
+            # Halved at worst, so that a taught design can still vouch for it.
+            replace(best, score=best.score * (1 + cards.credit(self._faces, cropper, best.box)) / 2)
+            for best in taught.whole_cards(found.all("card", "back"), found.card_length)
+        ]
+        return sorted(whole, key=lambda each: -each.score)
+
+    def _describe(
+        self, cropper: Cropper, found: Survey, time: float, deck: Deck | None
+    ) -> Observation:
+        reaches = self.reaches(cropper, found.all("hand"))
+        things = with_covers(self.things(cropper, found, deck), [reach.arm for reach in reaches])
+        any_card = any(thing.kind == "card" for thing in things)
+        height, width = cropper.picture.shape[:2]
+        return Observation(
+            time,
+            (width, height),
+            round(found.card_length, 1) if found.card_length and any_card else None,
+            tuple(things),
+            tuple(Arm(outline_of(reach.hand.corners), reach.edge) for reach in reaches),
+            tuple(outline_of(reach.arm.corners) for reach in reaches),
+        )
+
+
+def _mirrored(seen: Observation) -> Observation:
+    """An observation of a flipped picture, in the places of the picture as it came."""
+
+    def flip(outline: Outline) -> Outline:
+        return tuple((round(seen.size[0] - x, 1), y) for x, y in outline)
+
+    def other_side(arm: Arm) -> Arm:
+        edge = "left" if arm.edge == "right" else "right" if arm.edge == "left" else arm.edge
+        return Arm(flip(arm.hand), edge)
+
+    return replace(
+        seen,
+        things=tuple(
+            replace(t, outline=flip(t.outline), extent=flip(t.extent)) for t in seen.things
+        ),
+        arms=tuple(map(other_side, seen.arms)),
+        hidden=tuple(map(flip, seen.hidden)),
+        mirrored=True,
+    )

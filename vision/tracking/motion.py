@@ -1,0 +1,76 @@
+"""Cheap comparisons of small pictures: what has changed, and whether a frame is sharp."""
+
+import cv2
+import numpy as np
+
+from vision.capture.photos import shrunk
+from vision.geometry.boxes import Array, outline_of
+from vision.observation import Outline
+
+THUMBNAIL = 480  # pixels on the longer side
+CHANGE = 16  # grey levels, in any colour
+STIRRING = 0.001  # of the picture: less than this is a speck, or fine print that trembles
+SAME_LIGHT = 0.02  # a smaller gain is left out: rounding again and again would wear a picture away
+_SAMPLED = np.s_[::12, ::12]  # the pixels that the light is judged by
+_SHAKE = np.ones((3, 3), np.uint8)  # a thing may tremble by one thumbnail pixel
+_RIM = 2  # thumbnail pixels
+_SPECK = np.ones((2, 2), np.uint8)
+_NEAR = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
+
+
+def thumbnail(picture: Array) -> Array:
+    return cv2.blur(shrunk(picture, THUMBNAIL), (2, 2))
+
+
+def sharpness(small: Array) -> float:
+    """Comparable between frames of one table, whatever the light."""
+    grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+    return float(cv2.Laplacian(grey, cv2.CV_32F).std() / (grey.std() + 1))
+
+
+def relit(before: Array, after: Array) -> Array:
+    """`before` in the light of `after`."""
+    ratios = ((after[_SAMPLED] + 1.0) / (before[_SAMPLED] + 1.0)).reshape(-1, 3)
+    gains = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
+    if np.abs(gains - 1).max() < SAME_LIGHT:
+        return before
+    return cv2.transform(before, np.diag(gains))
+
+
+def changed(before: Array, after: Array) -> Array:
+    """The mask of where two thumbnails differ. A change of light, or a tremble, is no change."""
+    if before.shape != after.shape:
+        return np.ones(after.shape[:2], np.uint8)
+    before = relit(before, after)
+    # What a tremble would explain is slow to work out, so it is done only where something differs.
+    mask = _beyond_noise(cv2.absdiff(before, after))
+    x, y, across, down = cv2.boundingRect(mask)
+    if across and min(mask.shape) > 2 * _RIM:
+        reach = len(_NEAR)
+        part = np.s_[max(0, y - reach) : y + down + reach, max(0, x - reach) : x + across + reach]
+        mask[part] = _moved(before[part], after[part])
+    return mask
+
+
+def _beyond_noise(gap: Array) -> Array:
+    return np.equal(cv2.inRange(gap, np.zeros(3), np.full(3, float(CHANGE))), 0).view(np.uint8)
+
+
+def _moved(before: Array, after: Array) -> Array:
+    gap = np.zeros_like(after)
+    for one, other in ((before, after), (after, before)):
+        above = cv2.subtract(one, cv2.dilate(other, _SHAKE))
+        gap = cv2.max(gap, cv2.max(above, cv2.subtract(cv2.erode(other, _SHAKE), one)))
+    # A tremble brings things in at the picture's rim that nothing before it can explain.
+    inner = _beyond_noise(gap)[_RIM:-_RIM, _RIM:-_RIM]
+    mask = cv2.morphologyEx(np.pad(inner, _RIM, "edge"), cv2.MORPH_OPEN, _SPECK)
+    return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _NEAR)
+
+
+def outlines(mask: Array, full_width: int) -> tuple[Outline, ...]:
+    """A mask's regions, a little enlarged, in the full picture's pixels."""
+    contours, _ = cv2.findContours(
+        cv2.dilate(mask, _NEAR), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    scale = full_width / mask.shape[1]
+    return tuple(outline_of((cv2.approxPolyDP(c, 1.5, True)[:, 0] + 0.5) * scale) for c in contours)
