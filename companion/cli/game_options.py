@@ -49,16 +49,24 @@ class GameOptions:
     board: str | None = None
     face_up: bool | None = None
     knock: str | None = None
+    players: str | None = None
 
     def table(self, home: Path) -> Table:
         if not self.game:
             raise Refusal("Say which game is played, with --game ruckus or --game rumble.")
-        for name in (field.name for field in fields(self)[1:]):
+        for name in (field.name for field in fields(self)[1:-1]):
             if getattr(self, name) is not None and (name in _RUCKUS_ONLY) != (
                 self.game == "ruckus"
             ):
                 raise Refusal(f"--{name.replace('_', '-')} is not an option of {self.game}.")
         return self._ruckus(home) if self.game == "ruckus" else self._rumble(home)
+
+    def _names(self, usual: list[str], each: str) -> list[str]:
+        if self.players is None:
+            return usual
+        if len(names := self.players.split(",")) != len(usual):
+            raise Refusal(f"--players takes one name for each {each}, with commas between them.")
+        return names
 
     def _ruckus(self, home: Path) -> Table:
         taught = Decks(home).named(self.deck) if self.deck else load_placing(home).taught(home)
@@ -67,7 +75,7 @@ class GameOptions:
         if not self.seats:
             raise Refusal("Say at which edge of the picture each player sits: --seats bottom,top.")
         seats = read_seats(self.seats)
-        players = [f"Player {seat + 1}" for seat in range(len(seats))]
+        players = self._names([f"Player {seat + 1}" for seat in range(len(seats))], "seat")
         rules = {"out_on_play": self.out_on_play, "designs": taught.designs}
         return Table(read_setup({"game": self.game, "players": players, **rules}), taught, seats)
 
@@ -84,10 +92,11 @@ class GameOptions:
         if len(sizes) != len(markers):
             raise Refusal("--size takes one number for all, or one for each marker.")
         beginners = _colours(self.beginners, markers) if self.beginners else []
+        names = self._names([marker.title() for marker in markers], "marker")
         players = [
-            {"name": marker.title(), "marker": marker, "size": size}
+            {"name": name, "marker": marker, "size": size}
             | {"beginner": marker in beginners or self.variation == "beginner"}
-            for marker, size in zip(markers, sizes, strict=True)
+            for name, marker, size in zip(names, markers, sizes, strict=True)
         ]
         first = markers.index(read_choice(self.first or markers[0], "--first", markers))
         rules = {"knocking": self.variation == "knocking", "face_up": self.face_up}
@@ -117,6 +126,9 @@ def _colours(text: str, among: Sequence[str]) -> list[str]:
 _OPTIONS = (
     click.option(
         "--game", type=click.Choice(GAMES, case_sensitive=False), help="The game that is played."
+    ),
+    click.option(
+        "--players", metavar="Ann,Bo,...", help="Their names, in the order of the seats or markers."
     ),
     click.option(
         "--deck", metavar="NAME", help="Ruckus: a taught deck. By default the one in use."
