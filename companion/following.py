@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from companion.engine.entries import Entry, Source, Step
 from companion.engine.errors import Refusal
@@ -12,30 +12,33 @@ from companion.games.ruckus.referee import RuckusReferee
 from companion.games.rumble.referee import RumbleReferee
 from companion.store.decks import TaughtDeck
 from companion.store.placing import Placing
-from companion.teaching import recognising
 from vision.observation import Edge, Observation
-from vision.recognizer import Recognizer
-from vision.tracking.board_tracks import BoardTracks
-from vision.tracking.pile_tracks import PileTracks
-from vision.tracking.tracker import Tracker
+
+if TYPE_CHECKING:
+    from vision.recognizer import Recognizer
+    from vision.tracking.tracker import Tracker
+
+
+def open_tracker(recognizer: "Recognizer", deck: TaughtDeck | None) -> "Tracker":
+    from companion.teaching import recognising
+    from vision.tracking.board_tracks import BoardTracks
+    from vision.tracking.pile_tracks import PileTracks
+    from vision.tracking.tracker import Tracker
+
+    tracks = PileTracks(recognizer, recognising(deck)) if deck else BoardTracks(recognizer)
+    return Tracker(recognizer, tracks)
 
 
 class Following:
     """With a deck it follows Ruckus, and without one Rummy Rumble."""
 
     def __init__(
-        self,
-        recognizer: Recognizer,
-        deck: TaughtDeck | None,
-        placing: Placing,
-        knock: tuple[float, int] | None = None,
+        self, deck: TaughtDeck | None, placing: Placing, knock: tuple[float, int] | None = None
     ) -> None:
         self.referee: RuckusReferee | RumbleReferee
         if deck:
-            self.tracker = Tracker(recognizer, PileTracks(recognizer, recognising(deck)))
             self.referee = RuckusReferee(cast(tuple[Edge, ...] | None, placing.seats))
         else:
-            self.tracker = Tracker(recognizer, BoardTracks(recognizer))
             self.referee = RumbleReferee(placing.corners)
         self.zero = 0.0  # the game's time when the source's clock stood at 0
         self._knock = knock
@@ -45,7 +48,6 @@ class Following:
             yield knock_entry(game, self._knock[0] + self.zero, self._knock[1])
             self._knock = None
         yield from self.referee.judge(replace(seen, time=seen.time + self.zero), game)
-        self.tracker.look_again(self.referee.look_again)
 
 
 def knock_entry(game: Game, time: float, player: int) -> Entry:

@@ -8,7 +8,7 @@ from companion.engine.entries import Entry, Source
 from companion.engine.game import Game
 from companion.engine.plays import Gap
 from companion.engine.setup import RuckusSetup
-from companion.following import Following
+from companion.following import Following, open_tracker
 from companion.games.ruckus.referee import RuckusReferee
 from companion.live.keeper import OnTable, Scorekeeper
 from companion.live.recorder import Recorder
@@ -86,14 +86,15 @@ class Refereeing:
                 self._following = self.seen = self._last_sight = None
                 return
             following = self.following or self._begin(recognizer(), table, feed)
-            if not following.tracker.due(frame.time):
+            if not self._tracker.due(frame.time):
                 return
-            seen = self.seen = following.tracker.see(frame, waiting)
+            seen = self.seen = self._tracker.see(frame, waiting)
             t = max(0.0, frame.time + following.zero)
             piles = isinstance(following.referee, RuckusReferee)
             self._recorder.note(table.number, {"t": round(t, 3)} | outlines(seen, piles), seen)
             self._regain(table.number, t)
             self._keeper.enter(lambda game, _: following.entries(seen, game), table.number)
+            self._tracker.look_again(following.referee.look_again)
             self._keep_seats(following)
             self._last_sight = table.number, t
 
@@ -134,7 +135,8 @@ class Refereeing:
         placing, deck = self.placing, self.taught if isinstance(table.setup, RuckusSetup) else None
         if len(placing.seats or ()) != len(table.setup.players):
             placing = replace(placing, seats=None)
-        following = Following(recognizer, deck, placing, self.knock)
+        following = Following(deck, placing, self.knock)
+        self._tracker = open_tracker(recognizer, deck)
         following.zero = feed.origin - table.zero
         self._following, self._ended, self.knock = (table, following), False, None
         return following

@@ -32,9 +32,11 @@ def test_a_recording_gives_its_plays_and_scores_and_leaves_no_history(home):
         ",".join(truth["seats"]),
         "--out-on-play" if truth["out_on_play"] else "--no-out-on-play",
     ]
-    said = json.loads(
-        run("watch", RUCKUS / "film.mp4", "--game", "ruckus", *options, "--json").stdout
-    )
+    options += ["--game", "ruckus", "--json"]
+    saved = home / "seen.jsonl"
+    printed = run("watch", RUCKUS / "film.mp4", *options, "--observations", saved).stdout
+    assert run("watch", saved, *options).stdout == printed
+    said = json.loads(printed)
 
     def plays(events):
         keys = ("kind", "player", "from", "design", "size", "foul")
@@ -62,6 +64,8 @@ def test_a_recording_gives_its_plays_and_scores_and_leaves_no_history(home):
         ([*RUMBLE, "--variation", "solitaire"], "one marker"),
         ([*RUMBLE, "--size", "7,7,7"], "one for each marker"),
         ([*RUMBLE, "--board", "Round"], "Classic or Corners"),
+        ([*RUMBLE, "--players", "Ann"], "one name for each marker"),
+        ([*RUMBLE, "--players", "Ann,ann"], "Two players are called"),
         (RUMBLE, "neither a picture nor a video"),
     ],
 )
@@ -81,10 +85,12 @@ def test_options_are_forgiven_their_case_and_spacing(home):
         size="10, 7",
         beginners="Red",
         knock="93,5s: blue",
+        players="Zoë, Mary Jo ",
     )
     table = options.table(home)
     assert [(p.marker, p.size, p.beginner) for p in table.setup.players] == [
         ("blue", 10, False),
         ("red", 7, True),
     ]
+    assert list(table.setup.names) == ["Zoë", "Mary Jo"]
     assert (table.setup.left_of(table.setup.dealer), table.knock) == (1, (93.5, 0))
