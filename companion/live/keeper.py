@@ -71,6 +71,7 @@ class Scorekeeper:
     def close(self) -> None:
         self.news.close()
         self._loop.shutdown()
+        self.footage.close()
         self._log.close()
 
     def consult(self, number: int, question: Callable[[Game], _Answer]) -> _Answer:

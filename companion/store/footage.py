@@ -1,130 +1,262 @@
-"""All the footage: a folder of segments for each game, kept under a cap."""
+"""All the footage: for each game a folder of video segments and observations, kept under a cap."""
 
 import os
 import shutil
-import threading
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
 from companion.engine.errors import Refusal
+from companion.store.footage_index import (
+    RETENTION,
+    Disputes,
+    Filming,
+    FootageFile,
+    FootageIndex,
+    JournalFile,
+    list_game,
+)
 from companion.store.home import write_whole
 from companion.store.segments import Segment, Sighting, Take
 
 FOLDER = "footage"
 SEGMENT_MS = 2000  # a crash costs the segment that is being filmed
-DISPUTE_MS = 8000  # each side of a dispute
-FRESH_MS = 30_000  # of the latest footage outlasts even disputes, or nothing new could be replayed
-SLACK = 0.02  # of the cap is cleared at a time
 LEAST_FREE_BYTES = 200_000_000
 RESERVE_BYTES = 8_000_000  # is held back, and given up to the log if the disk fills regardless
 DISK_FULL = "The disk is nearly full, so no video is being recorded. Scoring goes on."
 
 
 class Footage:
-    """Safe to call from any thread. Times are milliseconds of game time."""
+    """Safe to call from any thread. Times are in milliseconds on a game's clock.
+
+    Every change is queued to the one thread that encodes and writes. Questions are answered from
+    the index that it last published, so they never wait.
+    """
 
     def __init__(self, home: Path) -> None:
         self.folder = home / FOLDER
-        self.trouble: str | None = None
-        self._lock = threading.RLock()
-        self._take: Take | None = None
-        self._games: dict[int, list[Segment]] = {}  # each in order of time
-        self._bytes: dict[Segment, int] = {}
-        with suppress(OSError):
-            for folder in self.folder.iterdir():
-                if folder.name.isascii() and folder.name.isdigit():
-                    self._games[int(folder.name)] = sorted(self._list(folder), key=_start)
-        self._serial = max((segment.serial for segment in self._bytes), default=0)
-        self.used = sum(self._bytes.values())
+        self._writer = _Writer(self.folder)
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="footage")
 
-    def _list(self, folder: Path) -> Iterator[Segment]:
-        with suppress(OSError), os.scandir(folder) as files:
-            for file in files:
-                if segment := Segment.named(file.name):
-                    self._bytes[segment] = file.stat().st_size
-                    yield segment
+    def close(self) -> None:
+        """Waits for what has been queued."""
+        self._thread.shutdown()
 
-    def _path(self, game: int, segment: Segment) -> Path:
-        return self.folder / str(game) / segment.name
+    @property
+    def trouble(self) -> str | None:
+        """Why nothing is being written."""
+        return self._writer.trouble
+
+    @property
+    def used(self) -> int:
+        """In bytes."""
+        return self._writer.used
 
     @property
     def last_game(self) -> int:
         """A new game must not take the number of one that has a folder here."""
-        with self._lock:
-            return max(self._games, default=0)
+        return max(self._writer.index.games, default=0)
 
     def span(self, game: int) -> tuple[int, int] | None:
         """From a game's first frame to just after its last."""
-        with self._lock:
-            segments, take = self._games.get(game, []), self._take
-            ends = [(each.start, each.end) for each in (*segments[:1], *segments[-1:])]
-            ends += [(take.start, take.last + 1)] if take and take.game == game else []
-            return (ends[0][0], ends[-1][1]) if ends else None
+        return self._writer.index.span(game)
 
-    def segments(self, game: int, start: int, end: int) -> list[Segment]:
-        with self._lock:
-            segments = self._games.get(game, [])
-            first = bisect_right(segments, start, key=lambda segment: segment.end)
-            return segments[first : bisect_right(segments, end, key=_start)]
-
-    def _filming(self, game: int, start: int, end: int) -> bool:
-        take = self._take
-        return bool(take and take.game == game and take.start <= end and start <= take.last)
+    def segments(self, game: int, start: int, end: int) -> Sequence[Segment]:
+        return self._writer.index.segments(game, start, end)
 
     def covers(self, game: int, start: int, end: int) -> bool:
-        with self._lock:
-            return bool(self.segments(game, start, end)) or self._filming(game, start, end)
+        """Whether any of that stretch has been filmed."""
+        index = self._writer.index
+        return bool(index.segments(game, start, end)) or index.is_filming(game, start, end)
 
     def size(self, game: int) -> int:
-        with self._lock:
-            return sum(self._bytes[segment] for segment in self._games.get(game, ()))
+        """In bytes."""
+        return self._writer.index.game(game).size
 
     def read(self, game: int, start: int, end: int) -> list[tuple[Segment, bytes]]:
         """The sound segments between two times, with any that is still being filmed."""
-        with self._lock:
-            if self._filming(game, start, end):
-                self.cut()
-            wanted = self.segments(game, start, end)
+        if self._writer.index.is_filming(game, start, end):
+            self.cut()
         reel = []
-        for segment in wanted:
-            path = self._path(game, segment)
-            with suppress(OSError):
-                if segment.matches(data := path.read_bytes()):
+        for segment in self.segments(game, start, end):
+            try:
+                if segment.matches(data := self._writer.path(game, segment).read_bytes()):
                     reel.append((segment, data))
                     continue
-                path.rename(path.with_suffix(".damaged"))
-            if not path.exists():
-                self._forget(game, segment)
+            except OSError as error:
+                if not isinstance(error, FileNotFoundError):
+                    continue
+            self._wait_for(self._writer.set_aside, game, segment)
         return reel
 
     def record(self, game: int, t: int, planes: NDArray[Any], seen: Sequence[Sighting]) -> None:
         """Add an I420 picture, and whatever the referee has seen since the last one."""
-        size = planes.shape[1], planes.shape[0] * 2 // 3
-        with self._lock:
-            if (span := self.span(game)) and t < span[1]:
-                return
-            take = self._take
-            if take and ((take.game, take.size) != (game, size) or t - take.start >= SEGMENT_MS):
-                self.cut()
-            if not self._take and self._has_room():
-                self._take = Take(game, t, size)
-            if self._take:
-                self._take.add(t, planes)
-                self._take.sightings += seen
+        self._wait_for(self._writer.record, game, t, planes, seen)
+
+    def cut(self) -> None:
+        """Put the segment that is being filmed on disk."""
+        if self._writer.index.filming:
+            self._wait_for(self._writer.cut)
+
+    def add_to_journal(self, game: int, data: bytes, new: bool) -> Future[bool]:
+        """Append to the journal that was last begun, or begin a `new` one. This does not wait.
+
+        The answer is False if the journal has been deleted or has failed, and must be begun anew.
+        """
+        return self._thread.submit(self._writer.add_to_journal, game, data, new)
+
+    def prune(self, cap: int, disputes: Disputes) -> None:
+        """Get under `cap` bytes."""
+        if self.used > cap:
+            files = self._writer.index.first_to_go(disputes)
+            self._wait_for(self._writer.prune, files, cap * (1 - RETENTION.slack))
+
+    def delete(self, game: int) -> None:
+        self._wait_for(self._writer.delete, game)
+
+    def give_up_reserve(self) -> None:
+        """Make room for the log. It is not queued, so that the log never waits for the encoder."""
+        with suppress(OSError):
+            self._writer.reserve.unlink()
+
+    def _wait_for(self, change: Callable[..., None], *given: object) -> None:
+        self._thread.submit(change, *given).result()
+
+
+class _Writer:
+    """Owns the folder and the encoder. Other threads only read `index`, `used` and `trouble`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self.reserve = folder, folder / "reserve"
+        self.trouble: str | None = None
+        self._take: Take | None = None
+        self._journal: tuple[int, JournalFile] | None = None
+        self._sizes: dict[int, dict[FootageFile, int]] = {}  # by game, in bytes
+        games = {}
+        with suppress(OSError):
+            for each in folder.iterdir():
+                if each.name.isascii() and each.name.isdigit():
+                    games[int(each.name)], self._sizes[int(each.name)] = list_game(each)
+        self.index = FootageIndex(games)
+        self.used = sum(files.size for files in games.values())
+        self._serial = max((f.serial for files in self._sizes.values() for f in files), default=0)
+
+    def path(self, game: int, file: FootageFile) -> Path:
+        return self._folder / str(game) / file.name
+
+    def record(self, game: int, t: int, planes: NDArray[Any], seen: Sequence[Sighting]) -> None:
+        if (span := self.index.span(game)) and t < span[1]:
+            return
+        take, size = self._take, (planes.shape[1], planes.shape[0] * 2 // 3)
+        if take and ((take.game, take.size) != (game, size) or t - take.start >= SEGMENT_MS):
+            self.cut()
+        if not self._take and self._has_room():
+            self._take = Take(game, t, size)
+        if take := self._take:
+            self.index = replace(self.index, filming=Filming(game, take.start, t + 1))
+            take.add(t, planes)
+            take.sightings += seen
+
+    def cut(self) -> None:
+        take, self._take = self._take, None
+        if not take:
+            return
+        self._serial += 1
+        try:
+            segment, data = take.finish(self._serial)
+            write_whole(self.path(take.game, segment), data)
+            self._add(take.game, segment, len(data))
+            self.trouble = None
+        except Refusal as error:
+            self._failed(error)
+        finally:  # last, so that no reader finds the stretch missing meanwhile
+            self.index = replace(self.index, filming=None)
+
+    def add_to_journal(self, game: int, data: bytes, new: bool) -> bool:
+        journal, self._journal = self._journal, None
+        if new:
+            self._serial += 1
+            journal = game, JournalFile(self._serial)
+        if not (journal and self._has_room()):
+            return False
+        path = self.path(*journal)
+        if not (new or path.exists()):
+            return False
+        try:
+            path.parent.mkdir(exist_ok=True)
+            with path.open("ab") as file:
+                file.write(data)
+        except OSError as error:
+            self._failed(error)
+            return False
+        finally:  # a part that was written before the disk filled counts too
+            with suppress(OSError):
+                known = self._sizes.get(journal[0], {}).get(journal[1], 0)
+                self._add(*journal, path.stat().st_size - known)
+        self._journal = journal
+        return True
+
+    def set_aside(self, game: int, segment: Segment) -> None:
+        """Forget a segment that is damaged or missing."""
+        path = self.path(game, segment)
+        with suppress(OSError):
+            path.rename(path.with_suffix(".damaged"))
+        if not path.exists():
+            self._forget(game, [segment])
+
+    def prune(self, files: Iterable[tuple[int, FootageFile]], most_bytes: float) -> None:
+        """Delete files in the order given, until no more than `most_bytes` are used."""
+        gone: dict[int, list[FootageFile]] = {}
+        used = self.used
+        for game, file in files:
+            if used <= most_bytes:
+                break
+            with suppress(OSError):
+                self.path(game, file).unlink(missing_ok=True)
+                used -= self._sizes.get(game, {}).get(file, 0)
+                gone.setdefault(game, []).append(file)
+        for game, deleted in gone.items():
+            self._forget(game, deleted)
+
+    def delete(self, game: int) -> None:
+        if self._take and self._take.game == game:
+            self._take, self.index = None, replace(self.index, filming=None)
+        folder = self._folder / str(game)
+        try:
+            if folder.exists():
+                shutil.rmtree(folder)
+        except OSError as error:
+            raise Refusal(f"{folder} cannot be deleted: {error.strerror}.") from None
+        self.used -= sum(self._sizes.pop(game, {}).values())
+        others = {number: files for number, files in self.index.games.items() if number != game}
+        self.index = replace(self.index, games=others)
+
+    def _add(self, game: int, file: FootageFile, size: int) -> None:
+        sizes = self._sizes.setdefault(game, {})
+        sizes[file] = sizes.get(file, 0) + size
+        self.index = self.index.with_game(game, self.index.game(game).adding(file, size))
+        self.used += size
+
+    def _forget(self, game: int, files: Iterable[FootageFile]) -> None:
+        sizes = self._sizes.get(game, {})
+        if gone := {file: sizes.pop(file) for file in files if file in sizes}:
+            size = sum(gone.values())
+            self.index = self.index.with_game(game, self.index.game(game).without(gone, size))
+            self.used -= size
 
     def _has_room(self) -> bool:
         try:
-            self.folder.mkdir(exist_ok=True)
-            if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
+            self._folder.mkdir(exist_ok=True)
+            if shutil.disk_usage(self._folder).free < LEAST_FREE_BYTES:
                 self.trouble = DISK_FULL
                 return False
-            if not (reserve := self.folder / "reserve").exists():
-                write_whole(reserve, os.urandom(RESERVE_BYTES))  # zeros might be compressed away
+            if not self.reserve.exists():
+                write_whole(self.reserve, os.urandom(RESERVE_BYTES))  # zeros might be compressed
         except (OSError, Refusal) as error:
             self._failed(error)
             return False
@@ -133,74 +265,3 @@ class Footage:
     def _failed(self, error: Exception) -> None:
         cause = getattr(error, "strerror", None) or str(error).rstrip(".")
         self.trouble = f"No video can be recorded ({cause}). Scoring goes on."
-
-    def cut(self) -> None:
-        """Put the segment that is being filmed on disk."""
-        with self._lock:
-            take, self._take = self._take, None
-            if not take:
-                return
-            self._serial += 1
-            segment, data = take.finish(self._serial)
-            try:
-                write_whole(self._path(take.game, segment), data)
-            except Refusal as error:
-                self._failed(error)
-                return
-            self._games.setdefault(take.game, []).append(segment)
-            self._bytes[segment], self.trouble = len(data), None
-            self.used += len(data)
-
-    def give_up_reserve(self) -> None:
-        with suppress(OSError):
-            (self.folder / "reserve").unlink()
-
-    def prune(self, cap: int, disputes: Callable[[int], Sequence[int]]) -> None:
-        """Get under `cap` bytes. `disputes` gives the rising times of a game's disputed plays."""
-        if self.used <= cap:
-            return
-        with self._lock:
-            games = {game: segments.copy() for game, segments in self._games.items() if segments}
-        for game, segment in _first_to_go(games, disputes):
-            if self.used <= cap * (1 - SLACK):
-                return
-            with suppress(OSError):
-                self._path(game, segment).unlink(missing_ok=True)
-                self._forget(game, segment)
-
-    def _forget(self, game: int, segment: Segment) -> None:
-        with self._lock:
-            if segment in self._bytes:
-                self.used -= self._bytes.pop(segment)
-                self._games[game].remove(segment)
-
-    def delete(self, game: int) -> None:
-        with self._lock:
-            if self._take and self._take.game == game:
-                self._take = None
-            folder = self.folder / str(game)
-            try:
-                if folder.exists():
-                    shutil.rmtree(folder)
-            except OSError as error:
-                raise Refusal(f"{folder} cannot be deleted: {error.strerror}.") from None
-            self.used -= sum(self._bytes.pop(each) for each in self._games.pop(game, ()))
-
-
-def _start(segment: Segment) -> int:
-    return segment.start
-
-
-def _first_to_go(
-    games: Mapping[int, list[Segment]], disputes: Callable[[int], Sequence[int]]
-) -> list[tuple[int, Segment]]:
-    latest = max(games, key=lambda game: games[game][-1].serial, default=None)
-    ranked = []
-    for game, segments in games.items():
-        times = disputes(game)
-        for segment in segments:
-            fresh = game == latest and segment.end > segments[-1].end - FRESH_MS
-            since, until = segment.start - DISPUTE_MS, segment.end + DISPUTE_MS
-            disputed = bisect_left(times, since) < bisect_right(times, until)
-            ranked.append(((fresh, disputed and not fresh, segment.serial), game, segment))
-    return [(game, segment) for _, game, segment in sorted(ranked, key=lambda each: each[0])]

@@ -48,7 +48,7 @@ class Segment:
 
 
 class Take:
-    """A segment that is still being filmed, in memory."""
+    """A segment that is still being filmed: its encoder, and its packets in memory."""
 
     def __init__(self, game: int, start: int, size: tuple[int, int]) -> None:
         self.game, self.start, self.last, self.size = game, start, start - 1, size

@@ -73,7 +73,8 @@ def replay_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
 
     @routes.post("/footage/delete")
     def delete(number: int) -> Json:
-        keeper.consult(number, lambda _: keeper.footage.delete(number))
+        keeper.consult(number, lambda _: None)  # refuses a game that there is not
+        keeper.footage.delete(number)
         return footage(number)
 
     return routes

@@ -1,11 +1,15 @@
 """Segments on disk: the cap, crashes and damage."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from filming import film
 from phone import frames_of, stamp_of
 
 from companion.store.clips import join
 from companion.store.footage import Footage
+from companion.store.segments import Take
 
 
 def starts(footage, game):
@@ -66,3 +70,47 @@ def test_a_folder_that_cannot_be_written_stops_the_video_with_a_sentence(tmp_pat
     film(footage := Footage(tmp_path), 1, 0, 3)
     assert footage.span(1) is None
     assert footage.trouble.endswith("Scoring goes on.")
+
+
+@pytest.mark.parametrize("step", ["add", "finish"])
+def test_a_view_is_answered_while_a_frame_is_being_encoded(tmp_path, monkeypatch, step):
+    film(footage := Footage(tmp_path), 1, 0, 4)
+    encoding, answered, encode = threading.Event(), threading.Event(), getattr(Take, step)
+
+    def held_up(*given):
+        encoding.set()
+        assert answered.wait(60), "the view waited for the encoder"
+        return encode(*given)
+
+    monkeypatch.setattr(Take, step, held_up)
+    with ThreadPoolExecutor(1) as recorder:
+        filming = recorder.submit(film, footage, 1, 4, 4.1)
+        assert encoding.wait(60)
+        assert footage.span(1)[0] == 0 and footage.covers(1, 3000, 3100) and footage.size(1)
+        assert footage.last_game == 1 and stamps(footage, 0, 100) == [0, 0.1]
+        answered.set()
+        filming.result()
+
+
+def test_observations_count_against_the_cap_and_go_with_the_last_of_their_game(tmp_path):
+    footage = Footage(tmp_path)
+    for game in (1, 2):
+        assert footage.add_to_journal(game, bytes(5000), new=True).result()
+        film(footage, game, 0, 8, rate=1)
+        assert footage.add_to_journal(game, bytes(5000), new=False).result()
+    footage.cut()
+    on_disk = sum(path.stat().st_size for path in tmp_path.glob("footage/*/*"))
+    assert footage.used == Footage(tmp_path).used == footage.size(1) + footage.size(2) == on_disk
+    while starts(footage, 1):
+        assert list(tmp_path.glob("footage/1/*.gz")) or starts(footage, 1) == [6]
+        footage.prune(footage.used - 1, lambda game: [])
+    assert (footage.size(1), list(tmp_path.glob("footage/1/*"))) == (0, [])
+
+
+@pytest.mark.parametrize("remove", [lambda f: f.delete(1), lambda f: f.prune(0, lambda game: [])])
+def test_a_journal_that_was_removed_is_not_carried_on_without_its_start(tmp_path, remove):
+    footage = Footage(tmp_path)
+    assert footage.add_to_journal(1, b"start", new=True).result()
+    remove(footage)
+    assert not footage.add_to_journal(1, b"more", new=False).result()
+    assert (footage.used, list(tmp_path.glob("footage/1/*"))) == (0, [])
