@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, cast
 from companion.engine.entries import Entry, Source, Step
 from companion.engine.errors import Refusal
 from companion.engine.game import Game
-from companion.engine.plays import Knock
+from companion.engine.plays import Play
 from companion.games.ruckus.referee import RuckusReferee
 from companion.games.rumble.referee import RumbleReferee
+from companion.games.spec import TimedTap
 from companion.store.decks import TaughtDeck
 from companion.store.placing import Placing
 from vision.observation import Edge, Observation
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def open_tracker(recognizer: "Recognizer", deck: TaughtDeck | None) -> "Tracker":
-    from companion.teaching import recognising
+    from companion.pictures.teaching import recognising
     from vision.tracking.board_tracks import BoardTracks
     from vision.tracking.pile_tracks import PileTracks
     from vision.tracking.tracker import Tracker
@@ -33,7 +34,7 @@ class Following:
     """With a deck it follows Ruckus, and without one Rummy Rumble."""
 
     def __init__(
-        self, deck: TaughtDeck | None, placing: Placing, knock: tuple[float, int] | None = None
+        self, deck: TaughtDeck | None, placing: Placing, taps: tuple[TimedTap, ...] = ()
     ) -> None:
         self.referee: RuckusReferee | RumbleReferee
         if deck:
@@ -41,18 +42,18 @@ class Following:
         else:
             self.referee = RumbleReferee(placing.corners)
         self.zero = 0.0  # the game's time when the source's clock stood at 0
-        self._knock = knock
+        self._taps = list(taps)
 
     def entries(self, seen: Observation, game: Game) -> Iterator[Entry]:
-        if self._knock and seen.time >= self._knock[0]:
-            yield knock_entry(game, self._knock[0] + self.zero, self._knock[1])
-            self._knock = None
+        while self._taps and seen.time >= self._taps[0].t:
+            t, play = self._taps.pop(0)
+            yield tap_entry(game, t + self.zero, play)
         yield from self.referee.judge(replace(seen, time=seen.time + self.zero), game)
 
 
-def knock_entry(game: Game, time: float, player: int) -> Entry:
+def tap_entry(game: Game, time: float, play: Play) -> Entry:
     """Stands for the tap, in a recording."""
-    entry = Entry(game.next_id, time, Knock(player))
+    entry = Entry(game.next_id, time, play)
     try:
         game.match.judge(Step(entry.id, entry))
     except Refusal:  # nobody is there to be told, so it goes in as a question

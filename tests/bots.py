@@ -4,7 +4,8 @@ from collections import Counter
 
 from scripted import CLASSIC, CORNERS, NAMES, RuckusTable, RumbleTable
 
-from companion.games.rumble.rules.cards import DECK, WILD, points, rank_of
+from companion.engine.cards import WILD, rank_of
+from companion.games.rumble.rules.deck import DECK, points
 
 
 class RuckusBots:

@@ -5,9 +5,9 @@ from pathlib import Path
 from companion.engine.codec import read_play
 from companion.engine.entries import Entry
 from companion.engine.game import Game
-from companion.engine.setup import read_setup
-from companion.games.rumble.rules.cards import DECK
-from companion.store.boards import Boards
+from companion.games.registry import read_setup
+from companion.games.rumble.boards import Boards
+from companion.games.rumble.rules.deck import DECK
 
 NAMES = ["Ann", "Bo", "Cy", "Di"]
 ANN, BO, CY, DI = range(4)

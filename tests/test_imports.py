@@ -12,10 +12,10 @@ REFEREES = ("companion.referee", *RULES, "vision.observation", "vision.labels")
 MAY_IMPORT = {
     "vision": ("vision",),
     "companion": ("companion", "vision"),
-    "companion/engine": RULES,
+    "companion/engine": ("companion.engine",),
     "companion/games/ruckus/rules": RULES,
     "companion/games/rumble/rules": RULES,
-    "companion/store": ("companion.store", *RULES),
+    "companion/store": ("companion.store", "companion.engine", "companion.games.registry"),
     "companion/referee": REFEREES,
     "companion/games/ruckus/referee": (*REFEREES, "companion.games.ruckus"),
     "companion/games/rumble/referee": (*REFEREES, "companion.games.rumble"),

@@ -7,23 +7,32 @@ from importlib import import_module
 
 import click
 
+from companion.engine.cards import SIGNS
 from companion.engine.errors import Refusal
-from companion.games.rumble.rules.cards import SIGNS
+from companion.games.registry import GAMES
 
 # Each is the module in this package that defines a command of the same name. They are imported
 # only when used, so that scoring typed hands does not wait for Flask or the models.
-COMMANDS = ("serve", "demo", "read", "matchup", "deck", "watch", "check", "doctor")
+COMMANDS = ("serve", "demo", "read", "deck", "watch", "check", "doctor")
 DEFAULT_COMMAND = "serve"
+
+
+def _modules() -> dict[str, str]:
+    """The module that defines each command: this package's, and then the games' own."""
+    modules = {name: f"{__name__}.{name}" for name in COMMANDS}
+    for spec in GAMES.values():
+        modules |= spec.commands
+    return modules
 
 
 class _Railbird(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(_modules())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in (modules := _modules()):
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(import_module(modules[cmd_name]), cmd_name)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

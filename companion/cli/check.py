@@ -5,29 +5,24 @@ from pathlib import Path
 
 import click
 
+from companion.cli.options import json_option
 from companion.engine.game import Game
-from companion.engine.record import parse_record
-from companion.engine.values import numbered_lines, plain
 from companion.engine.words import counted, listed
-from companion.games.rumble.rules.board import parse_board
-from companion.store.boards import Boards
+from companion.games.registry import GAMES, read_record
 from companion.store.home import home, read_text_file
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+@json_option
 def check(file: Path, as_json: bool) -> None:
     """Replay a game's record and list its fouls and scores, or check a board file."""
     text = read_text_file(file)
-    _, heading = next(numbered_lines(text), (1, ""))
-    if plain(heading).startswith("railbird-board"):
-        board = parse_board(text)
-        shape = {"board": board.name, "rows": board.rows, "columns": board.columns}
-        sentence = f"{board.name} is a good board: {board.rows} rows by {board.columns} columns."
-        click.echo(json.dumps(shape | {"picture": board.picture}) if as_json else sentence)
-        return
-    game, line_of = parse_record(text, Boards(home()).named)
+    for spec in GAMES.values():
+        if checked := spec.check_file(text):
+            click.echo(json.dumps(checked[0]) if as_json else checked[1])
+            return
+    game, line_of = read_record(text, home())
     click.echo(json.dumps(_report(game, line_of)) if as_json else "\n".join(_told(game, line_of)))
 
 
@@ -60,7 +55,7 @@ def _told(game: Game, line_of: dict[int, int]) -> list[str]:
             lines.append(f"Line {line_of[event.id]}: {what}. {event.why}{ruled}")
     if not any(event.foul for event in game.events):
         lines.append("No fouls.")
-    noun = "Round" if game.setup.game == "ruckus" else "Game"
+    noun = game.setup.round_word.capitalize()
     for number, result in enumerate(match.results(), 1):
         doubt = " The score is not certain." if result.over and not result.sure else ""
         lines += ["", f"{noun} {number}: {result.headline or 'Still being played.'}{doubt}"]

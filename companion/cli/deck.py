@@ -30,7 +30,7 @@ def deck() -> None:
 def learn(name: str, folder: Path, runner: str, model: Path | None) -> None:
     """Learn a deck from a photo of each design, named by its file. Call the back's "back"."""
     recognizer = open_recognizer(runner, model)
-    from companion import teaching
+    from companion.pictures import teaching
 
     faces = teaching.faces_in_folder(recognizer, folder, lambda design: click.echo(f"  {design}"))
     taught = teaching.learn(home(), name, faces)

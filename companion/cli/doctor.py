@@ -23,9 +23,9 @@ SLOWEST_RATE = 8  # frames a second
 
 
 def _camera(source: str | None, kept: CameraSettings, runner: str, model: Path | None) -> Any:
-    from companion.advice import Tip, set_up_tips
     from companion.live.health import LOST, NO_ANSWER, NO_CAMERA, OFF, UNSURE, WATCHING
     from companion.live.sources import name_of, open_feed, remembered
+    from companion.pictures.advice import Tip, set_up_tips
     from vision.capture.quality import measure
     from vision.capture.video import PATIENCE_S
     from vision.labels import UNKNOWN

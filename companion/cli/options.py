@@ -1,13 +1,11 @@
 """Options that several commands share."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 import click
 
-from companion.engine.errors import Refusal, quoted
 from companion.sight import RUNNERS
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
@@ -34,11 +32,3 @@ def detector_options(command: _Command) -> _Command:
         help="A YOLO OBB detector of your own: .onnx, or .pt with --runner ultralytics.",
     )
     return runner(model(command))
-
-
-def read_sizes(text: str) -> int | list[int]:
-    """What --size says: one number for every hand, or one for each."""
-    words = text.replace(",", " ").split()
-    if not words or not all(re.fullmatch("[0-9]{1,3}", word) for word in words):
-        raise Refusal(f"--size is 7, 10, or a list such as 7,10, not {quoted(text)}.")
-    return int(words[0]) if len(words) == 1 else list(map(int, words))

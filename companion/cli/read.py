@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from companion.advice import advice
 from companion.cli.options import detector_options, json_option
 from companion.engine.errors import Refusal
 from companion.engine.words import counted
+from companion.pictures.advice import advice
 from companion.sight import open_recognizer, seeing
 from companion.store.home import home
 from vision.labels import UNKNOWN
@@ -42,7 +42,7 @@ def read(
 ) -> None:
     """Name the cards, dice and markers in photos."""
     recognizer, failed = open_recognizer(runner, model), False
-    from companion.teaching import open_deck
+    from companion.pictures.teaching import open_deck
     from vision.capture.photos import open_photo, save_photo, saved_here
     from vision.drawing import marked_up
 

@@ -18,9 +18,9 @@ from companion.cli.game_options import GameOptions, game_options
 from companion.cli.options import detector_options, source_option
 from companion.engine.setup import write_setup
 from companion.live.keeper import Scorekeeper
+from companion.live.taps import Tap
 from companion.sight import RUNNERS, seeing
 from companion.store.home import home
-from companion.taps import Tap
 from companion.web.guard import household_key
 from companion.web.server import (
     EVERY_INTERFACE,
@@ -94,7 +94,7 @@ def run_dashboard(
             if wanted.deck:
                 placing = replace(placing, deck=wanted.deck.name, seats=wanted.seats)
             camera.refereeing.place(placing)
-            camera.refereeing.knock = wanted.knock
+            camera.refereeing.taps = wanted.taps
             number = keeper.on_table.number if keeper.on_table else None
             keeper.start(Tap(uuid4().hex, number, 0, {"setup": write_setup(wanted.setup)}))
         # The pages are served meanwhile, since some webcams take seconds to open.

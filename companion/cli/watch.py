@@ -8,10 +8,11 @@ from pathlib import Path
 
 import click
 
-from companion.cli.game_options import GameOptions, Table, game_options
+from companion.cli.game_options import GameOptions, game_options
 from companion.cli.options import detector_options, json_option
 from companion.engine.errors import Refusal
 from companion.engine.game import Game
+from companion.games.spec import TablePlan
 from companion.replay.observations import holds_observations, read_observations, saving_observations
 from companion.sight import open_recognizer, seeing
 from companion.store.home import home
@@ -52,7 +53,7 @@ def watch(
         from companion.referee.report import ruckus_report
 
         game = Game(table.setup)
-        following = Following(table.deck, Placing(seats=table.seats), table.knock)
+        following = Following(table.deck, Placing(seats=table.seats), table.taps)
         for seen in (
             read_observations(source)
             if holds_observations(source)
@@ -70,7 +71,7 @@ def watch(
 
 def _observe(
     video: Path,
-    table: Table,
+    table: TablePlan,
     runner: str,
     model: Path | None,
     wanted: Callable[[], tuple[Outline, ...]],

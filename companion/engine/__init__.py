@@ -1,1 +1,1 @@
-"""The two games. Everything here is pure: no files, clock, numpy or vision."""
+"""What every game is built on. It is pure (no files, clock, arrays or vision) and knows no game."""

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from companion.engine.entries import Entry, Source, Step, in_force, steps_of
 from companion.engine.errors import Refusal
-from companion.engine.fouls import MISFIT, Flag, explain, is_foul
-from companion.engine.match import Judged
+from companion.engine.fouls import MISFIT, Flag, explain
+from companion.engine.match import Judged, Match
 from companion.engine.plays import Finish, Gap, OpenRecord, Question, Remove, Ruling, Undo, Verdict
-from companion.engine.setup import RuckusSetup, Setup
+from companion.engine.setup import Setup
 from companion.engine.words import counted
-from companion.games.ruckus.rules.match import Ruckus
-from companion.games.rumble.rules.match import Rumble
 
 SURE_ENOUGH = 0.9  # below this confidence a foul is asked about, never called
 MOST_ENTRIES = 20_000
@@ -53,14 +52,15 @@ class Event:
 
 
 class Game:
+    """A set-up and its entries, with the `match` and the `events` that they fold into."""
+
     def __init__(self, setup: Setup, entries: Iterable[Entry] = ()) -> None:
         self.setup = setup
         self.entries = list(entries)  # in the order written
         self.events: list[Event] = []
         self._named: dict[int, Event] = {}
         # The match as each round opened, so that a correction is not read from the very start.
-        start = Ruckus(setup) if isinstance(setup, RuckusSetup) else Rumble(setup)
-        self._openings: list[tuple[int, Ruckus | Rumble]] = [(0, start)]
+        self._openings: list[tuple[int, Match[Any, Any]]] = [(0, setup.new_match())]
         self._fold()
 
     @property
@@ -137,7 +137,7 @@ class Game:
         judged = self._judge(step)
         flag = judged.flag
         misfit = flag is not None and flag.about == MISFIT
-        foul = flag is not None and is_foul(self.setup.game, flag.about)
+        foul = flag is not None and flag.about in self.setup.fouls
         seen = flag is not None and flag.seen and step.entry.confidence >= SURE_ENOUGH
         if seen and verdict is Verdict.DISMISSED:
             judged = self._judge(Step(step.id, replace(step.entry, play=self.match.fair(play))))
@@ -164,7 +164,7 @@ class Game:
                 event,
                 foul=flag.about if called else None,
                 topic=flag.about,
-                why=explain(self.setup.game, flag, name, called),
+                why=explain(flag, self.setup.fouls.get(flag.about), name, called),
                 answers=() if verdict else _answers(flag, foul),
             )
         if event.foul and player is not None:
@@ -192,7 +192,7 @@ class Game:
                         play.text or "The camera is not sure what happened. Is the table right?"
                     )
                     flag = Flag(play.about, detail=detail, returnable=play.on is not None)
-                    if is_foul(self.setup.game, play.about):
+                    if play.about in self.setup.fouls:
                         flag = replace(flag, detail="")
                     return Judged("The camera has a question.", _nothing, flag)
                 case Finish():

@@ -1,10 +1,10 @@
-"""What the two games have in common: judged plays, rounds with scores, and a winner."""
+"""What all games have in common: judged plays, rounds with scores, and a winner."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from companion.engine.entries import Step
 from companion.engine.errors import Refusal
@@ -12,7 +12,6 @@ from companion.engine.fouls import Flag
 from companion.engine.plays import Play
 from companion.engine.setup import Setup
 from companion.engine.values import Span
-from companion.games.rumble.rules.matchup import Hand
 
 
 @dataclass(frozen=True)
@@ -40,9 +39,9 @@ class Result:
     sure: bool = True
     headline: str = ""
     working: tuple[str, ...] = ()
-    ender: int | None = None  # who went out, knocked or won
+    ender: int | None = None  # who ended the round
     outcome: str | None = None
-    hands: tuple[Hand | None, ...] = ()
+    hands: tuple[Any, ...] = ()  # what each player laid down at the end, as the game describes it
     turns: int | None = None
 
 
@@ -55,7 +54,7 @@ _Round = TypeVar("_Round", bound=_Dealt)
 
 
 class Match(ABC, Generic[_Setup, _Round]):
-    """Rounds played towards a goal. Rummy Rumble's players call a round a game."""
+    """Rounds played towards a goal. Each game's rules are a subclass."""
 
     def __init__(self, setup: _Setup) -> None:
         self.setup = setup

@@ -2,34 +2,29 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from companion.engine.codec import LAST_ENTRY, read_play, write_play
+from companion.engine.codec import LAST_ENTRY, fields_of, read_play, write_play
 from companion.engine.entries import Entry, Source
 from companion.engine.errors import Refusal, on_line, quoted
+from companion.engine.fields import Field, in_words, word
 from companion.engine.game import MOST_ENTRIES, Game
 from companion.engine.plays import Remove, Ruling, Undo
 from companion.engine.setup import (
-    GAMES,
-    RULEBOOK_DESIGNS,
     Setup,
+    Setups,
     read_player,
     read_seat,
-    read_setting,
     read_setup,
-    setting_names,
+    setup_type,
     write_setup,
 )
-from companion.engine.values import (
-    numbered_lines,
-    plain,
-    read_choice,
-    read_fields,
-    read_heading,
-    read_whole,
-)
-from companion.games.rumble.rules.board import Board, read_row, space_name
+from companion.engine.values import numbered_lines, plain, read_fields, read_heading, read_whole
+from companion.engine.words import listed
+
+# For each setting that can be given by a name alone, what finds it. None finds the usual one.
+Lookups = Mapping[str, Callable[[str | None], object]]
 
 RECORD_FORMAT = 1
 LONGEST_LINE = 4000
@@ -43,27 +38,11 @@ _PLAY = re.compile(
     rf"(?:(?P<player>{_QUOTED}|“[^”]*”|[^:\"]+):\s*)?"
     r"(?P<kind>[^\s,;]+)(?P<rest>.*)"
 )
-_LISTS = ("only", "odd", "designs")  # of names, each one word or in quotation marks
-_MANY = ("cards", "hands", "rows", "piles", "left")  # values that people write with commas
-_AFTER_MANY = (*_MANY, "turns", "camera")
 
 
 def write_record(game: Game) -> str:
     """The game as it now reads: what was corrected, removed or undone is left out."""
-    data = write_setup(game.setup)
-    lines = [f"Railbird record {RECORD_FORMAT}", f"game: {data.pop('game')}"]
-    for player in data.pop("players"):
-        name = _word(player.pop("name"))
-        shown = player if game.setup.game == "rumble" else {"marker": player["marker"]}
-        lines.append(f"player: {name}, {_phrases(shown, game.setup)}")
-    board = data.pop("board", None)
-    for name, value in data.items():
-        if value not in (None, list(RULEBOOK_DESIGNS)):
-            lines.append(f"{plain(name)}: {_say(name, value, game.setup)}")
-    if board:
-        lines.append(f"board: {_word(board['name'])}")
-        lines += [f"row: {' '.join(row)}" for row in board["rows"]]
-    lines += ["", "plays:"]
+    lines = [f"Railbird record {RECORD_FORMAT}", *_write_header(game.setup), "", "plays:"]
     ruled = {event.id for event in game.events if event.verdict}
     for event in game.events:
         if not isinstance(event.entry.play, Ruling) or event.entry.play.on in ruled:
@@ -71,57 +50,42 @@ def write_record(game: Game) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _write_header(setup: Setup) -> Iterator[str]:
+    data = write_setup(setup)
+    yield f"game: {setup.game}"
+    for player in data["players"]:
+        shown = ("marker", "size", "beginner") if setup.handicaps else ("marker",)
+        phrases = (f"{name} {in_words(player[name])}" for name in shown)
+        yield f"player: {', '.join([word(player['name']), *phrases])}"
+    yield f"dealer: {word(setup.names[setup.dealer])}"
+    for name, setting in setup.settings.items():
+        if not setting.read_row and data[name] not in (None, setting.unsaid):
+            yield f"{plain(name)}: {in_words(data[name])}"
+    for name, setting in setup.settings.items():
+        if setting.read_row:
+            yield f"{plain(name)}: {word(data[name]['name'])}"
+            yield from (f"row: {' '.join(row)}" for row in data[name]["rows"])
+
+
 def _write_line(number: int, entry: Entry, setup: Setup) -> str:
-    data = write_play(entry.play)
+    data, fields = write_play(entry.play), fields_of(setup)
     kind, player = data.pop("kind"), data.pop("player", None)
+    phrases = [f"{name} {fields[name].say(value, setup)}" for name, value in data.items()]
     if entry.source is Source.CAMERA:
-        data["camera"] = round(entry.confidence, 4)
+        phrases.append(f"camera {round(entry.confidence, 4)}")
     minutes, hundredths = divmod(round(entry.t * 100), 6000)
-    who = "" if player is None else f"{_word(setup.names[player])}: "
+    who = "" if player is None else f"{word(setup.names[player])}: "
     when = f"[{minutes}:{hundredths / 100:05.2f}]"
-    return f"{number}. {when} {who}{kind} {_phrases(data, setup)}".rstrip()
+    return f"{number}. {when} {who}{kind} {', '.join(phrases)}".rstrip()
 
 
-def _word(text: str) -> str:
-    return (
-        text if re.fullmatch(r"[^\W\d][\w\-]*|\?", text) else json.dumps(text, ensure_ascii=False)
-    )
+def parse_record(
+    text: str, games: Setups, lookups: Callable[[str], Lookups]
+) -> tuple[Game, dict[int, int]]:
+    """Replay the record of one of `games`. Also gives each event's line, by the event's number.
 
-
-def _phrases(data: dict[str, Any], setup: Setup) -> str:
-    return ", ".join(f"{name} {_say(name, value, setup)}" for name, value in data.items())
-
-
-def _cards(cards: list[str | None]) -> str:
-    return " ".join(card or "-" for card in cards) or "none"
-
-
-def _say(name: str, value: Any, setup: Setup) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if name in _LISTS:
-        return " ".join(_say("giver" if name == "only" else "", each, setup) for each in value)
-    if name in ("dealer", "giver"):
-        return _word(setup.names[value])
-    if name in _WRITERS:
-        return _WRITERS[name](value)
-    return _word(value) if isinstance(value, str) else str(value)
-
-
-_WRITERS: dict[str, Callable[[Any], str]] = {
-    **dict.fromkeys(("to", "at", "took"), space_name),
-    **dict.fromkeys(("piles", "left"), lambda numbers: " ".join(map(str, numbers))),
-    **dict.fromkeys(("rows", "hands"), lambda rows: " / ".join(map(_cards, rows))),
-    **dict.fromkeys(
-        ("count", "size"), lambda n: str(n) if isinstance(n, int) else f"{n[0]}-{n[1]}"
-    ),
-    "cards": _cards,
-    "card": lambda card: card or "none",
-}
-
-
-def parse_record(text: str, boards: Callable[[str | None], Board]) -> tuple[Game, dict[int, int]]:
-    """Replay a record. Also gives each event's line. `boards` finds one that is only named."""
+    `lookups` is given the name of the record's game.
+    """
     lines = list(numbered_lines(text)) or [(1, "")]
     for number, line in lines:
         if len(line) > LONGEST_LINE:
@@ -132,7 +96,7 @@ def parse_record(text: str, boards: Callable[[str | None], Board]) -> tuple[Game
     split = next(headings, None)
     if split is None:
         raise Refusal('A record needs a line that says "plays:" between its set-up and its plays.')
-    setup = _read_header(lines[1:split], boards)
+    setup = _read_header(lines[1:split], games, lookups)
     plays = lines[split + 1 :]
     if len(plays) > MOST_ENTRIES:
         raise Refusal(f"A record can hold {MOST_ENTRIES} plays, and this has {len(plays)}.")
@@ -173,14 +137,13 @@ def _groups(text: str) -> list[list[str]]:
     return [group for group in groups if group]
 
 
-def _value(name: str, words: list[str]) -> object:
-    return words if plain(name) in _LISTS else " ".join(words)
-
-
-def _named_values(groups: list[list[str]]) -> dict[str, object]:
+def _named_values(groups: list[list[str]], fields: Mapping[str, Field]) -> dict[str, object]:
+    """Each group is a name and its value. `fields` says which of them are lists."""
+    known = {plain(name): field for name, field in fields.items()}
     merged: list[list[str]] = []
     for group in groups:
-        if merged and plain(merged[-1][0]) in _MANY and plain(group[0]) not in _AFTER_MANY:
+        open_list = merged and (field := known.get(plain(merged[-1][0]))) and field.commas
+        if open_list and plain(group[0]) not in (*known, "camera"):
             merged[-1] += group  # a comma inside a list of cards or numbers
         else:
             merged.append(group)
@@ -188,58 +151,84 @@ def _named_values(groups: list[list[str]]) -> dict[str, object]:
     for name, *words in merged:
         if plain(name) in values:
             raise Refusal(f"{quoted(name)} is given twice.")
-        values[plain(name)] = _value(name, words)
+        field = known.get(plain(name))
+        values[plain(name)] = words if field and field.names else " ".join(words)
     return values
 
 
-def _read_header(lines: list[tuple[int, str]], boards: Callable[[str | None], Board]) -> Setup:
-    players: list[dict[str, Any]] = []
-    rows: list[str] = []
-    settings: dict[str, tuple[int, object]] = {}
-    for number, line in lines:
+class _Header:
+    """The lines of a record before its plays, sorted out. Each keeps its line's number."""
+
+    def __init__(self, lines: list[tuple[int, str]]) -> None:
+        self.players: list[dict[str, Any]] = []
+        self.rows: list[tuple[int, str]] = []
+        self.settings: dict[str, tuple[int, list[str]]] = {}
+        for number, line in lines:
+            with on_line(number):
+                self._add(number, line)
+
+    def _add(self, number: int, line: str) -> None:
+        found = _SETTING.fullmatch(line)
+        if not found:
+            raise Refusal(f'{quoted(line)} is not a setting, such as "goal: 100".')
+        name, groups = plain(found[1]), _groups(found[2]) or [[]]
+        if name == "player":
+            given = _named_values(groups[1:], {}) | {"name": " ".join(groups[0])}
+            self.players.append(read_player(given, self.players))
+        elif name == "row":
+            self.rows.append((number, found[2]))
+        elif name in self.settings:
+            raise Refusal(f"Line {self.settings[name][0]} has already set the {name}.")
+        else:
+            self.settings[name] = number, [each for group in groups for each in group]
+
+    def take_game(self, games: Setups) -> type[Setup]:
+        if "game" not in self.settings:
+            choices = listed((f'"game: {name}"' for name in games), "or")
+            raise Refusal(f"A record needs a line that says {choices}.")
+        number, words = self.settings.pop("game")
         with on_line(number):
-            found = _SETTING.fullmatch(line)
-            if not found:
-                raise Refusal(f'{quoted(line)} is not a setting, such as "goal: 100".')
-            name, groups = plain(found[1]), _groups(found[2]) or [[]]
-            if name == "player":
-                given = _named_values(groups[1:]) | {"name": " ".join(groups[0])}
-                players.append(read_player(given, players))
-            elif name == "row":
-                rows.append(read_row(found[2]))
-            elif name in settings:
-                raise Refusal(f"Line {settings[name][0]} has already set the {name}.")
-            else:
-                settings[name] = number, _value(name, [word for group in groups for word in group])
-    if "game" not in settings:
-        raise Refusal('A record needs a line that says "game: ruckus" or "game: rumble".')
-    number, value = settings.pop("game")
-    with on_line(number):
-        game = read_choice(value, "The game", GAMES)
-    data: dict[str, object] = {"game": game, "players": players}
-    known = [name for name in setting_names(game) if name != "players"]
-    for name, (number, value) in settings.items():
+            return setup_type(" ".join(words), games)
+
+    def take_pictures(self, kind: type[Setup]) -> Iterator[tuple[str, object]]:
+        """The setting that the "row:" lines draw, if there is one, and its JSON."""
+        for name, setting in kind.settings.items():
+            if setting.read_row and self.rows:
+                rows = []
+                for number, row in self.rows:
+                    with on_line(number):
+                        rows.append(setting.read_row(row))
+                _, words = self.settings.pop(plain(name), (0, ["My", name]))
+                yield name, {"name": " ".join(words), "rows": rows}
+
+
+def _read_header(
+    lines: list[tuple[int, str]], games: Setups, lookups: Callable[[str], Lookups]
+) -> Setup:
+    header = _Header(lines)
+    kind = header.take_game(games)
+    data = {"game": kind.game, "players": header.players, **dict(header.take_pictures(kind))}
+    find = lookups(kind.game)
+    for spelling, (number, words) in header.settings.items():
         with on_line(number):
-            (setting,) = read_fields({name: value}, "The set-up", known)
-            if setting == "dealer":
-                value = read_seat(value, [player["name"] for player in players])
-            elif setting == "board":
-                value = value if rows else boards(str(value))
+            (name,) = read_fields({spelling: words}, "The set-up", ["dealer", *kind.settings])
+            text = " ".join(words)
+            if name == "dealer":
+                data[name] = read_seat(text, [player["name"] for player in header.players])
+            elif name in find:
+                data[name] = find[name](text)
             else:
-                read_setting(setting, value)
-            data[setting] = value
-    if game == "rumble" and rows:
-        data["board"] = {"name": data.get("board", "My board"), "rows": rows}
-    elif game == "rumble":
-        data.setdefault("board", boards(None))
-    return read_setup(data)
+                data[name] = words if kind.settings[name].names else text
+                kind.settings[name].read(data[name])  # so that a mistake is given its line
+    data |= {name: usual(None) for name, usual in find.items() if name not in data}
+    return read_setup(data, games)
 
 
 def _read_line(line: str, setup: Setup, spare_id: int, t: float) -> Entry:
     found = _PLAY.fullmatch(line)
     if not found:
         raise Refusal(f'{quoted(line)} is not a play, such as "Ann: knock".')
-    data = _named_values(_groups(found["rest"]))
+    data = _named_values(_groups(found["rest"]), fields_of(setup))
     camera = data.pop("camera", None)
     if found["player"]:
         data["player"] = _unquoted(found["player"].strip())

@@ -1,65 +1,79 @@
 """Who is playing what, and by which house rules. A game's set-up never changes."""
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from companion.engine.errors import Refusal, quoted
+from companion.engine.fields import Field, Setting
+from companion.engine.fouls import FoulWords
+from companion.engine.plays import Play
 from companion.engine.values import (
     plain,
     read_choice,
     read_fields,
-    read_list,
     read_switch,
     read_text,
     read_whole,
 )
-from companion.games.rumble.rules.board import (
-    LONGEST_NAME,
-    LONGEST_SIDE,
-    MARKERS,
-    Board,
-    draw_board,
-    read_row,
-)
-from companion.games.rumble.rules.matchup import HAND_SIZES, MOST_PLAYERS, Scoring
 
-GAMES = ("ruckus", "rumble")
+if TYPE_CHECKING:
+    from companion.engine.match import Match
+
+MARKERS = ("red", "blue", "green", "yellow")
+MOST_PLAYERS = len(MARKERS)
+HAND_SIZES = (7, 10)
 LONGEST_PLAYER_NAME = 20
 MOST_POINTS = 9999
 MOST_PENALTY = 50
-MOST_DESIGNS = 40
-GOALS = {2: 100, 3: 75, 4: 50}
-RULEBOOK_DESIGNS = (
-    "monkey-in-a-bottle",
-    "pig-in-the-attic",
-    "elephant-tea",
-    "fish-manifestations",
-    "head-monster",
-    "around-the-block",
-    "solar-power",
-    "jump-time",
-    "happy-robot",
-    "outta-this-world",
-    "in-the-zone",
-    "eye-box",
-)
+GOAL = Setting(lambda value: read_whole(value, "The goal", 1, MOST_POINTS))
 
 
 @dataclass(frozen=True)
 class Player:
-    """Ruckus uses only the name, and the marker as that player's colour on screen."""
+    """`marker` is a colour. Every game stores the handicaps, whether or not it uses them."""
 
     name: str
     marker: str
-    size: int = HAND_SIZES[0]
+    size: int = HAND_SIZES[0]  # the cards that it takes to win
     beginner: bool = False
 
 
 @dataclass(frozen=True)
-class _Seating:
+class Setup(ABC):
+    """Each game has a subclass, whose class attributes tell the engine all that it needs."""
+
+    game: ClassVar[str]  # its name in JSON, in records and on the command line
+    round_word: ClassVar[str] = "round"
+    fewest_players: ClassVar[int] = 2
+    handicaps: ClassVar[bool] = False  # whether a player's `size` and `beginner` matter
+    settings: ClassVar[Mapping[str, Setting]] = {"goal": GOAL}  # one for each further field
+    plays: ClassVar[Sequence[type[Play]]]  # besides those that every game has
+    play_fields: ClassVar[Mapping[str, Field]] = {}  # likewise, by name
+    fouls: ClassVar[Mapping[str, FoulWords]] = {}
+
     players: tuple[Player, ...]  # in the order of play: each sits to the left of the one before
     dealer: int
+    goal: int | None = None
+
+    @abstractmethod
+    def new_match(self) -> "Match[Any, Any]":
+        """The rules, with nothing played yet."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """What the players call this game."""
+
+    @property
+    def variation(self) -> str | None:
+        return None
+
+    @classmethod
+    def build(cls, players: tuple[Player, ...], dealer: int | None, given: dict[str, Any]) -> Self:
+        """Fill in the defaults, and refuse settings that do not go together."""
+        return cls(players, dealer or 0, **given)
 
     @property
     def names(self) -> list[str]:
@@ -73,64 +87,7 @@ class _Seating:
         return (seat + 1) % len(self.players)
 
 
-@dataclass(frozen=True)
-class RuckusSetup(_Seating):
-    goal: int
-    out_on_play: bool = True
-    penalty: int = 0
-    designs: tuple[str, ...] = RULEBOOK_DESIGNS
-
-    game = "ruckus"
-    title = "Ruckus"
-    variation = None
-
-
-@dataclass(frozen=True)
-class RumbleSetup(_Seating):
-    board: Board
-    goal: int | None = None
-    knocking: bool = False
-    face_up: bool = False
-    go_again: bool = True
-    ace_high: bool = Scoring.ace_high
-    wild_points: int = Scoring.wild_points
-    best_cards_only: bool = Scoring.best_cards_only
-    tie_undercuts: bool = Scoring.tie_undercuts
-
-    game = "rumble"
-
-    @property
-    def scoring(self) -> Scoring:
-        return Scoring(self.ace_high, self.wild_points, self.best_cards_only, self.tie_undercuts)
-
-    @property
-    def sizes(self) -> list[int]:
-        return [player.size for player in self.players]
-
-    @property
-    def solitaire(self) -> bool:
-        return len(self.players) == 1
-
-    @property
-    def variation(self) -> str:
-        first = self.players[0]
-        if self.solitaire:
-            return "solitaire"
-        if self.knocking:
-            return "knocking"
-        advanced = first.size != HAND_SIZES[0]
-        skills = {(player.size, player.beginner) for player in self.players}
-        if len(skills) > 1 or (advanced and first.beginner):
-            return "mixed"
-        return "beginner" if first.beginner else "advanced" if advanced else "regular"
-
-    @property
-    def title(self) -> str:
-        words = {"regular": "", "beginner": "Beginner's ", "mixed": "Mixed-skill "}
-        return f"{words.get(self.variation, self.variation.capitalize() + ' ')}Rummy Rumble"
-
-
-Setup = RuckusSetup | RumbleSetup
+Setups = Mapping[str, type[Setup]]  # the games that there are, by name
 
 
 def read_seat(value: object, names: Sequence[str]) -> int:
@@ -176,67 +133,24 @@ def _read_players(value: object, fewest: int) -> tuple[Player, ...]:
     return tuple(Player(**p) if "marker" in p else Player(**p, marker=next(free)) for p in given)
 
 
-def read_board(value: object) -> Board:
-    if isinstance(value, Board):
-        return value
-    given = read_fields(value, "A board", ("name", "rows"))
-    rows = read_list(given.get("rows"), "A board's rows", LONGEST_SIDE)
-    name = read_text(given.get("name"), "A board's name", LONGEST_NAME)
-    return draw_board(name, [read_row(row) for row in rows])
+def setup_type(name: object, games: Setups) -> type[Setup]:
+    return games[read_choice(name, "The game", list(games))]
 
 
-def _read_designs(value: object) -> tuple[str, ...]:
-    names = read_list(value, "The designs", MOST_DESIGNS)
-    designs = tuple(read_text(name, "A design's name", LONGEST_NAME) for name in names)
-    if not designs or len(set(map(plain, designs))) < len(designs):
-        raise Refusal("A deck needs designs, each with its own name.")
-    return designs
-
-
-_SETTINGS: dict[str, Callable[[object], object]] = {
-    "goal": lambda value: read_whole(value, "The goal", 1, MOST_POINTS),
-    "penalty": lambda value: read_whole(value, "The penalty", 0, MOST_PENALTY),
-    "wild_points": lambda value: read_whole(value, "A wild's points", 0, MOST_PENALTY),
-    "designs": _read_designs,
-    "board": read_board,
-}
-
-
-def setting_names(game: str) -> list[str]:
-    """Everything that a game can be set up with, besides `game` itself."""
-    return [field.name for field in fields(RuckusSetup if game == "ruckus" else RumbleSetup)]
-
-
-def read_setting(name: str, value: object) -> object:
-    """One house rule. Those without a reader of their own are switches."""
-    if name in _SETTINGS:
-        return _SETTINGS[name](value)
-    return read_switch(value, name.replace("_", " ").capitalize())
-
-
-def read_setup(data: object) -> Setup:
-    """Check a set-up and fill in the defaults."""
-    game = read_choice(data.get("game") if isinstance(data, dict) else None, "The game", GAMES)
-    given = read_fields(data, "The set-up", ["game", *setting_names(game)])
+def read_setup(data: object, games: Setups) -> Setup:
+    """Check the JSON of a set-up for one of `games`, and fill in the defaults."""
+    kind = setup_type(data.get("game") if isinstance(data, dict) else None, games)
+    given = read_fields(data, "The set-up", ["game", "players", "dealer", *kind.settings])
     given = {name: value for name, value in given.items() if name != "game" and value is not None}
-    players = _read_players(given.pop("players", None), 2 if game == "ruckus" else 1)
-    # In Rummy Rumble the dealer's left goes first, which should be whoever is listed first.
-    usual_dealer = 0 if game == "ruckus" else len(players) - 1
-    dealer = read_seat(given.pop("dealer", usual_dealer), [player.name for player in players])
-    rules: dict[str, Any] = {name: read_setting(name, value) for name, value in given.items()}
-    if game == "ruckus":
-        return RuckusSetup(players, dealer, **{"goal": GOALS[len(players)], **rules})
-    if "board" not in rules:
-        raise Refusal("Rummy Rumble needs a board.")
-    if rules.get("knocking") and len(players) == 1:
-        raise Refusal("Knocking needs at least two players.")
-    return RumbleSetup(players, dealer, **rules)
+    players = _read_players(given.pop("players", None), kind.fewest_players)
+    names = [player.name for player in players]
+    dealer = read_seat(given.pop("dealer"), names) if "dealer" in given else None
+    settings = {name: kind.settings[name].read(value) for name, value in given.items()}
+    return kind.build(players, dealer, settings)
 
 
 def write_setup(setup: Setup) -> dict[str, Any]:
     """The JSON that `read_setup` reads."""
-    data = {"game": setup.game} | {f.name: getattr(setup, f.name) for f in fields(setup)}
-    data["players"] = [asdict(player) for player in setup.players]
-    if isinstance(setup, RuckusSetup):
-        return data | {"designs": list(setup.designs)}
-    return data | {"board": {"name": setup.board.name, "rows": list(setup.board.picture)}}
+    players = [asdict(player) for player in setup.players]
+    settings = {name: each.write(getattr(setup, name)) for name, each in setup.settings.items()}
+    return {"game": setup.game, "players": players, "dealer": setup.dealer, **settings}

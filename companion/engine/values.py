@@ -11,6 +11,8 @@ from companion.engine.errors import Refusal, quoted
 from companion.engine.words import listed
 
 MAX_FILE_BYTES = 2_000_000
+LONGEST_NAME = 40  # characters, of a board, a deck or a design
+UNKNOWN = "?"  # a card or a design that nobody has named
 
 _YES_NO = dict.fromkeys(("yes", "y", "true", "on"), True) | dict.fromkeys(
     ("no", "n", "false", "off"), False

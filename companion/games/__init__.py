@@ -1,1 +1,1 @@
-"""One package for each game."""
+"""One package for each game, behind a `GameSpec` in the registry."""

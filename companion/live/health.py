@@ -4,12 +4,12 @@ import math
 import threading
 import time
 
-from companion.advice import tips
 from companion.games.rumble.referee.referee import BOARD_HIDDEN
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
 from companion.live.refereeing import NO_GAME, SWITCHED_OFF
-from companion.view import Json
+from companion.pictures.advice import tips
+from companion.view.public import Json
 from vision.capture.feed import SILENCE_S
 from vision.capture.quality import Quality, measure
 from vision.observation import Observation

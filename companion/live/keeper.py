@@ -4,23 +4,22 @@ import json
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from companion.engine.entries import Entry
 from companion.engine.errors import Refusal
 from companion.engine.game import Game
-from companion.engine.setup import RuckusSetup, Setup, read_setup
-from companion.history import fewest_turns, summarise
-from companion.news import News
-from companion.store.boards import Boards
+from companion.engine.setup import Setup
+from companion.games.registry import secrecy_of, starting_setup
+from companion.live.broadcast import Broadcast
+from companion.live.taps import Stale, Tap
 from companion.store.footage import Footage
 from companion.store.log import DiskFull
-from companion.store.placing import load_placing
 from companion.store.rescue import open_log
-from companion.taps import Stale, Tap
-from companion.view import NO_GAME, Json, public_record, public_view
+from companion.view.history import summarise
+from companion.view.public import NO_GAME, Json, public_record, public_view
 
 INTERVAL_S = 1.0  # left between one sitting's footage and the next one's
 
@@ -57,7 +56,7 @@ class Scorekeeper:
 
     def __init__(self, home: Path) -> None:
         self.home = home
-        self.news = News()
+        self.news = Broadcast()
         self.on_table: OnTable | None = None
         self._log, resumed, self.notice = open_log(home, summarise)
         self.footage = Footage(home)
@@ -98,16 +97,7 @@ class Scorekeeper:
 
         def start() -> None:
             given = tap.body.get("setup")
-            if isinstance(given, dict) and given.get("game") == "rumble":
-                board = given.get("board")
-                if isinstance(board, str | None):
-                    given = given | {"board": Boards(self.home).named(board)}
-            setup = self._table().game.setup if given is None else read_setup(given)
-            if isinstance(setup, RuckusSetup) and not (
-                isinstance(given, dict) and "designs" in given
-            ):
-                taught = load_placing(self.home).taught(self.home)
-                setup = replace(setup, designs=tuple(taught.designs)) if taught else setup
+            setup = starting_setup(given, lambda: self._table().game.setup, self.home)
             after = self.footage.last_game
             self._sit(self._stored(lambda: self._log.start(setup, tap.token, after)), Game(setup))
 
@@ -205,10 +195,7 @@ class Scorekeeper:
         return self._show(self._sitting.number, self._sitting.game, recent)
 
     def _show(self, number: int, game: Game, recent: bool = False) -> Json:
-        view = public_view(number, game, self.footage, recent)
-        if game.setup.variation == "solitaire":
-            view["best"] = fewest_turns(self._log.summaries(), game.setup.players[0])
-        return view
+        return public_view(number, game, self.footage, recent, self._log.summaries)
 
     def _publish(self) -> Json:
         view = self._view(recent=True)
@@ -219,7 +206,7 @@ class Scorekeeper:
                 sitting.zero,
                 over=bool(view["winners"]),
                 mid_round=any(not latest["over"] for latest in view["rounds"][-1:]),
-                concealed=view["concealed"] and view["table"].get("knocker") is None,
+                concealed=secrecy_of(sitting.game).blind,
             )
         self.news.publish(json.dumps(view))
         return view

@@ -7,9 +7,10 @@ from dataclasses import replace
 from companion.engine.entries import Entry, Source
 from companion.engine.game import Game
 from companion.engine.plays import Gap
-from companion.engine.setup import RuckusSetup
 from companion.following import Following, open_tracker
 from companion.games.ruckus.referee import RuckusReferee
+from companion.games.ruckus.rules.setup import RuckusSetup
+from companion.games.spec import TimedTap
 from companion.live.keeper import OnTable, Scorekeeper
 from companion.live.recorder import Recorder
 from companion.replay.outlines import outlines
@@ -33,7 +34,7 @@ class Refereeing:
         self._lock = threading.Lock()
         self.placing = load_placing(keeper.home)
         self.taught = self.placing.taught(keeper.home)
-        self.knock: tuple[float, int] | None = None  # for a recording that is played as if live
+        self.taps: tuple[TimedTap, ...] = ()  # for a recording that is played as if live
         self.seen: Observation | None = None
         self._following: tuple[OnTable, Following] | None = None
         self._ended = False
@@ -135,10 +136,10 @@ class Refereeing:
         placing, deck = self.placing, self.taught if isinstance(table.setup, RuckusSetup) else None
         if len(placing.seats or ()) != len(table.setup.players):
             placing = replace(placing, seats=None)
-        following = Following(deck, placing, self.knock)
+        following = Following(deck, placing, self.taps)
         self._tracker = open_tracker(recognizer, deck)
         following.zero = feed.origin - table.zero
-        self._following, self._ended, self.knock = (table, following), False, None
+        self._following, self._ended, self.taps = (table, following), False, ()
         return following
 
     def _keep_seats(self, following: Following) -> None:

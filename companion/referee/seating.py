@@ -11,8 +11,8 @@ from functools import cache
 from itertools import combinations
 from statistics import fmean
 
-from companion.games.rumble.rules.cards import DECK
-from companion.games.rumble.rules.matchup import HAND_SIZES, MOST_PLAYERS
+from companion.engine.setup import HAND_SIZES, MOST_PLAYERS
+from companion.games.rumble.rules.deck import DECK
 from vision.labels import BACK
 from vision.observation import Observation, Outline, Point, Thing
 

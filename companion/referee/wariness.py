@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from companion.engine.entries import Entry
 from companion.engine.game import SURE_ENOUGH, Event, Game
-from companion.engine.plays import Build, Move, Out, Pass, Set, Steal
+from companion.games.ruckus.rules.plays import Build, Out, Set, Steal
+from companion.games.rumble.rules.plays import Move, Pass
 from companion.referee.reconciler import MOMENT_S
 
 GAP_S = 1.5  # between two observations

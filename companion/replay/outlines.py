@@ -1,6 +1,6 @@
 """What the referee saw, as outlines to draw over a picture. No standard card is named."""
 
-from companion.view import Json
+from companion.view.public import Json
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Observation, Outline
 

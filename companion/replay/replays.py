@@ -8,13 +8,13 @@ from typing import TypeVar
 from companion.engine.entries import Source
 from companion.engine.errors import Refusal
 from companion.engine.game import SURE_ENOUGH, Event
-from companion.games.ruckus.rules.races import Race, contested_place, landed, race_of
+from companion.engine.races import Race, landed
+from companion.games.registry import secrecy_of, spec_of
 from companion.live.keeper import Scorekeeper
 from companion.replay.windows import TAIL_MS, Filmed, Window, ms
-from companion.secrecy import Secrecy
 from companion.store.clips import Clip, join, still
 from companion.store.segments import Segment, Sighting
-from companion.view import Json, public_event, rulings_on
+from companion.view.public import Json, public_event, rulings_on
 from vision.capture.photos import as_jpeg
 
 STRETCH_MS = 20_000  # of a whole game, is played at a time
@@ -25,14 +25,6 @@ SETTLED_S = 0.5  # before and after a play, for the pictures of the table
 FAIRLY_SURE = 0.8
 NONE_RECORDED = "Nothing was recorded then."
 CONCEALED = "That would show a card being taken: open the record to see it."
-_RULES = {
-    "set": "Two or more that match make a pile.",
-    "build": "A card that matches your own pile may go on it.",
-    "steal": "One matching card steals a pile. The first card down wins.",
-    "out": "A player is OUT when their last card lands.",
-    "move": "Move exactly what the die shows, straight or in one L, and take the card.",
-    "pass": "You may ask for one card from each player that you land on.",
-}
 
 _Answer = TypeVar("_Answer")
 
@@ -71,7 +63,7 @@ def _finish(filmed: Filmed, race: Race) -> Json:
         verdict = f"{game.setup.names[winner.player]} was first, by about {race.margin:.1f} s."
     sides = [
         {"id": e.id, "player": e.player, "text": e.text, "t": landed(e)}
-        | {"place": contested_place(game, e)}
+        | {"place": spec_of(game.setup).contested_place(game, e)}
         for e in (race.first, race.second)
     ]
     return {"verdict": verdict, "winner": winner and winner.id, "sides": sides}
@@ -80,7 +72,10 @@ def _finish(filmed: Filmed, race: Race) -> Json:
 def _of_event(filmed: Filmed, name: int) -> _Plan:
     """The footage of a play, and of any that raced it."""
     event = filmed.game.event(name)
-    window, race = _shown(filmed, filmed.around(event)), race_of(filmed.game, event)
+    window, race = (
+        _shown(filmed, filmed.around(event)),
+        spec_of(filmed.game.setup).race(filmed.game, event),
+    )
     if race:
         times = [ms(landed(each)) for each in (race.first, race.second)]
         start, end = min(window.start, min(times) - TAIL_MS), max(window.end, max(times) + TAIL_MS)
@@ -89,13 +84,14 @@ def _of_event(filmed: Filmed, name: int) -> _Plan:
 
 
 def _told(filmed: Filmed, event: Event) -> Json:
-    race = race_of(filmed.game, event)
+    spec = spec_of(filmed.game.setup)
+    race = spec.race(filmed.game, event)
     return {
         "event": public_event(event, filmed, rulings_on(filmed.game)),
         "place": event.entry.place,
-        "taken_from": contested_place(filmed.game, event) if event.kind == "steal" else None,
+        "taken_from": spec.taken_from(filmed.game, event),
         "began": landed(event),
-        "rule": event.why or _RULES.get(event.kind),
+        "rule": event.why or spec.reminders.get(event.kind),
         "sureness": _sureness(event),
         "finish": race and _finish(filmed, race),
     }
@@ -135,7 +131,7 @@ class Replays:
 
     def _consult(self, number: int, question: Callable[[Filmed], _Answer]) -> _Answer:
         return self._keeper.consult(
-            number, lambda game: question(Filmed(number, game, self._footage, Secrecy(game)))
+            number, lambda game: question(Filmed(number, game, self._footage, secrecy_of(game)))
         )
 
     def _clip(self, number: int, window: Window, focus: int) -> Clip:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from companion.engine.entries import Source
 from companion.engine.game import Event, Game
-from companion.secrecy import Secrecy
+from companion.engine.secrecy import Secrecy
+from companion.games.registry import spec_of
 from companion.store.footage import Footage
 
-LEAD_MS = {"ruckus": 4000, "rumble": 6000}  # before a play comes to rest; a move has its throw
 TAPPED_LEAD_MS = 12_000  # people tap some time after the play
 TAIL_MS = 3000
 RECENT_MS = 15_000  # "What just happened?"
@@ -71,7 +71,7 @@ class Filmed:
             return None
         entry = event.entry
         tapped = entry.source is Source.TAP and not entry.place
-        lead = TAPPED_LEAD_MS if tapped else LEAD_MS[self.game.setup.game]
+        lead = TAPPED_LEAD_MS if tapped else spec_of(self.game.setup).replay_lead_ms
         t = ms(entry.t)
         return self.window(min(t - lead, ms(entry.landed or entry.t) - TAIL_MS), t + TAIL_MS, t)
 

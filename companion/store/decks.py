@@ -7,14 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from companion.engine.designs import MOST_DESIGNS
 from companion.engine.errors import Refusal, quoted
-from companion.engine.setup import MOST_DESIGNS
-from companion.engine.values import plain, read_text
+from companion.engine.values import LONGEST_NAME, plain, read_text
 from companion.engine.words import listed
 from companion.store.home import write_whole
 
 FORMAT = 1
-LONGEST_NAME = 40
 BACK = "BACK"
 
 

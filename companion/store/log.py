@@ -12,7 +12,8 @@ from companion.engine.codec import read_play, write_play
 from companion.engine.entries import Entry, Source
 from companion.engine.errors import Refusal
 from companion.engine.game import Game
-from companion.engine.setup import Setup, read_setup, write_setup
+from companion.engine.setup import Setup, write_setup
+from companion.games.registry import read_setup
 
 LOG_FORMAT = 1
 LOG_NAME = "games.sqlite3"

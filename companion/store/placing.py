@@ -5,9 +5,16 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from companion.engine.errors import Refusal
-from companion.engine.values import read_choice, read_fields, read_list, read_switch, read_text
-from companion.games.rumble.rules.matchup import MOST_PLAYERS
-from companion.store.decks import LONGEST_NAME, Decks, TaughtDeck
+from companion.engine.setup import MOST_PLAYERS
+from companion.engine.values import (
+    LONGEST_NAME,
+    read_choice,
+    read_fields,
+    read_list,
+    read_switch,
+    read_text,
+)
+from companion.store.decks import Decks, TaughtDeck
 from companion.store.home import write_whole
 
 FORMAT = 1

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from companion.engine.game import Game
-from companion.engine.setup import read_setup
 from companion.engine.words import counted
+from companion.games.registry import read_setup
 from companion.store.log import ENTRIES_OF, GARBLED, LOG_NAME, Damaged, Log, LogError, read_entry
 
 _FILES = ("", "-wal")  # the endings of a database's files

@@ -5,14 +5,10 @@ from collections.abc import Iterator
 
 from flask import Blueprint, Response, abort, request
 
-from companion.engine.setup import read_board
-from companion.engine.values import read_choice
-from companion.games.rumble.rules.board import MARKERS, ROLLS, read_space
-from companion.games.rumble.rules.cards import parse_cards
+from companion.engine.cards import parse_cards
 from companion.live.keeper import Scorekeeper
-from companion.store.boards import Boards
-from companion.taps import Tap
-from companion.view import Json, board_view
+from companion.live.taps import Tap
+from companion.view.public import Json
 
 MOST_SCREENS = 24
 HEARTBEAT_SECONDS = 3.0
@@ -75,23 +71,5 @@ def api_routes(keeper: Scorekeeper) -> Blueprint:
     @api.get("/cards")
     def cards() -> Json:
         return {"cards": parse_cards(request.args.get("text", ""))}
-
-    @api.get("/boards")
-    def boards() -> Json:
-        found = Boards(keeper.home)
-        return {"boards": [board_view(board) for board in found.all], "problems": found.problems}
-
-    @api.post("/boards")
-    def describe_board() -> Json:
-        board = read_board(json_body())
-        Boards(keeper.home).save(board)
-        return board_view(board)
-
-    @api.get("/landings")
-    def landings() -> Json:
-        board = Boards(keeper.home).named(request.args.get("board"))
-        marker = read_choice(request.args.get("marker", MARKERS[0]), "A marker", MARKERS)
-        at = read_space(request.args["at"], board) if "at" in request.args else None
-        return {str(roll): sorted(board.landings(marker, at, roll)) for roll in ROLLS}
 
     return api

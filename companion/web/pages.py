@@ -6,10 +6,10 @@ from datetime import datetime
 import segno
 from flask import Blueprint, render_template, request
 
+from companion.engine.tallies import careers
 from companion.engine.words import counted, listed
-from companion.history import player_records
+from companion.games.registry import GAMES
 from companion.live.keeper import Scorekeeper
-from companion.store.boards import Boards
 from companion.web.api import GAME
 from companion.web.server import join_url
 
@@ -32,7 +32,7 @@ def page_routes(keeper: Scorekeeper, key: str, hosts: Sequence[str]) -> Blueprin
 
     @pages.get("/new")
     def new() -> str:
-        names = [records.name for records in player_records(keeper.history())]
+        names = [player.name for player in careers(keeper.history())]
         return render_template("new.html", names=names)
 
     @pages.get("/history")
@@ -40,7 +40,9 @@ def page_routes(keeper: Scorekeeper, key: str, hosts: Sequence[str]) -> Blueprin
         games = keeper.history()
         skip = max(0, request.args.get("skip", 0, type=int))
         more = skip + GAMES_A_PAGE if skip + GAMES_A_PAGE < len(games) else None
-        return render_template("history.html", games=games[skip:][:GAMES_A_PAGE], more=more)
+        words = {each: spec.setup.round_word for spec in GAMES.values() for each in spec.families}
+        shown = games[skip:][:GAMES_A_PAGE]
+        return render_template("history.html", games=shown, more=more, round_words=words)
 
     @pages.get(f"/games/{GAME}")
     def game(number: int) -> str:
@@ -49,15 +51,9 @@ def page_routes(keeper: Scorekeeper, key: str, hosts: Sequence[str]) -> Blueprin
 
     @pages.get("/players")
     def players() -> str:
-        return render_template("players.html", everybody=player_records(keeper.history()))
-
-    @pages.get("/learn")
-    def learn() -> str:
-        return render_template("learn.html")
-
-    @pages.get("/board")
-    def board() -> str:
-        return render_template("board.html", rows=Boards(keeper.home).named(None).picture)
+        return render_template(
+            "players.html", everybody=careers(keeper.history()), specs=GAMES.values()
+        )
 
     @pages.get("/join")
     def join() -> str:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from flask import abort, request
 
 from companion.engine.errors import Refusal, quoted
+from companion.games.registry import spec_of
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
 from companion.sight import seeing
@@ -16,18 +17,19 @@ from vision.geometry.boxes import Array
 
 MOST_PHOTO_BYTES = 60_000_000
 SHOWN_SIDE, SMALL_SIDE = 1280, 240  # pixels
-CONCEALED = "The camera could see into a hand, so it is not shown until somebody knocks."
 
 _one_photo = threading.Lock()  # a large one takes 150 MB while it is open
 
 
-def concealed(keeper: Scorekeeper) -> bool:
-    return bool((game := keeper.on_table) and game.concealed)
+def concealed(keeper: Scorekeeper) -> str | None:
+    """Why the live picture may not be shown, if it may not."""
+    game = keeper.on_table
+    return spec_of(game.setup).why_blind if game and game.concealed else None
 
 
 def live_picture(keeper: Scorekeeper, camera: Camera) -> Array:
-    if concealed(keeper):
-        abort(403, CONCEALED)
+    if why := concealed(keeper):
+        abort(403, why)
     if (picture := camera.picture()) is None:
         abort(503, camera.trouble or "The camera is starting.")
     return picture

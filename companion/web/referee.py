@@ -8,19 +8,19 @@ from dataclasses import asdict, replace
 
 from flask import Blueprint, Response, abort, render_template, request, url_for
 
-from companion import teaching
+from companion.engine.designs import MOST_DESIGNS, design_title
 from companion.engine.errors import Refusal
-from companion.engine.setup import MOST_DESIGNS, RULEBOOK_DESIGNS
 from companion.engine.values import plain, read_fields, read_list
 from companion.games.ruckus.referee import RuckusReferee
-from companion.games.ruckus.rules.match import design_title
+from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
+from companion.pictures import teaching
 from companion.replay.outlines import outlines
 from companion.sight import seeing
 from companion.store.decks import BACK, Decks, TaughtDeck, design_names
 from companion.store.placing import read_placing
-from companion.view import Json
+from companion.view.public import Json
 from companion.web.api import json_body
 from companion.web.pictures import concealed, data_url, live_picture, uploaded_photo
 from vision.capture.photos import as_jpeg, decode_photo, shrunk

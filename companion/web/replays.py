@@ -11,7 +11,7 @@ from companion.engine.values import read_whole
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
 from companion.replay.replays import NoFootage, Replays
-from companion.view import Json
+from companion.view.public import Json
 from companion.web.api import GAME
 
 _MS = "int(max=99999999999)"

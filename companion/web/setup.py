@@ -5,19 +5,19 @@ from dataclasses import asdict
 
 from flask import Blueprint, Response, abort, render_template
 
-from companion.advice import set_up_tips
+from companion.engine.cards import spoken
+from companion.engine.designs import design_title
 from companion.engine.values import read_fields, read_switch
-from companion.games.ruckus.rules.match import design_title
-from companion.games.rumble.rules.cards import spoken
 from companion.live.camera import Camera
 from companion.live.health import Health
 from companion.live.keeper import Scorekeeper
 from companion.live.sources import NO_SOURCE, name_of
+from companion.pictures.advice import set_up_tips
+from companion.pictures.teaching import recognising
 from companion.store.camera_settings import read_cap, read_framing, read_source
-from companion.teaching import recognising
-from companion.view import Json
+from companion.view.public import Json
 from companion.web.api import json_body
-from companion.web.pictures import CONCEALED, concealed, live_picture, shown
+from companion.web.pictures import concealed, live_picture, shown
 from vision.capture.video import is_stream, shown_as
 from vision.capture.webcam import webcams
 from vision.labels import BACK, UNKNOWN
@@ -79,8 +79,8 @@ def setup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
 
     @routes.get("/api/setup/advice")
     def advice() -> Json:
-        if concealed(keeper):
-            return {"trouble": CONCEALED, "live": False}
+        if why := concealed(keeper):
+            return {"trouble": why, "live": False}
         seen = camera.seen()
         quality = health.quality(seen, ADVICE_S)
         return {

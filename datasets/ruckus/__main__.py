@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import click
 
-from companion.engine.fouls import Foul
+from companion.games.ruckus.rules.fouls import RuckusFoul
 from datasets.filming.options import film_options
 from datasets.filming.shoot import Camera
 from datasets.ruckus.bots import play
@@ -46,7 +46,7 @@ def main(
     """Write film.mp4, truth.json and deck/ for one simulated game of Ruckus."""
     style = replace(Style.drawn(seed), **{k: v for k, v in habits.items() if v is not None})
     if foul:
-        style = replace(style, fouls=tuple(Foul(name) for name in foul if name != "none"))
+        style = replace(style, fouls=tuple(RuckusFoul(name) for name in foul if name != "none"))
     timeline = play(seed, style)
     # Lettering and emoji only, which a film may be shared with.
     art = Art() if plain else Art(fonts=installed_art().fonts, emoji=installed_art().emoji)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import click
 
 from companion.engine.game import Event, Game
-from companion.engine.setup import MOST_POINTS, read_setup
+from companion.engine.setup import MOST_POINTS
+from companion.games.registry import read_setup
 from companion.games.ruckus.referee import RuckusReferee
 from companion.referee.report import ruckus_report
 from datasets.filming.judging import Json, mark_events, mark_scores, summary

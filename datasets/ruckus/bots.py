@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from companion.engine.fouls import Foul
-from companion.engine.setup import RULEBOOK_DESIGNS
+from companion.games.ruckus.rules.fouls import RuckusFoul
 from companion.games.ruckus.rules.round import COPIES, OPENING_HAND, OUT_BONUS
+from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS
 from datasets.filming.motion import Pose, Spell
 from datasets.ruckus.gestures import EDGE_ROW, Gestures, backs
 from datasets.ruckus.style import Style
@@ -51,7 +51,7 @@ def play(seed: int, style: Style | None = None) -> Timeline:
 
 
 class _Round:
-    def __init__(self, gestures: Gestures, dealer: int, fouls: list[Foul]) -> None:
+    def __init__(self, gestures: Gestures, dealer: int, fouls: list[RuckusFoul]) -> None:
         self.do, self.rng, self.timeline = gestures, gestures.rng, gestures.timeline
         self.style, self.dealer, self.fouls = self.timeline.style, dealer, fouls
         self.vary = self.rng.uniform
@@ -74,9 +74,9 @@ class _Round:
                 self._deal(1)
             else:
                 break
-        if self.out and Foul.AFTER_OUT in self.fouls:
+        if self.out and RuckusFoul.AFTER_OUT in self.fouls:
             self.now = self.landed + self.vary(1.5, 3)
-            any(self._cheat(bot, Foul.AFTER_OUT) for bot in self.bots if bot is not self.out)
+            any(self._cheat(bot, RuckusFoul.AFTER_OUT) for bot in self.bots if bot is not self.out)
         self.timeline.scores.append([self._score(bot) for bot in self.bots])
         self._show_leftovers()
 
@@ -127,7 +127,7 @@ class _Round:
         """Make one play if there is one to make."""
         for foul in self.fouls:
             ripe = self.piles and len(bot.hand) > 2 and self.rng.random() < 0.2
-            if ripe and foul is not Foul.AFTER_OUT and self._cheat(bot, foul):
+            if ripe and foul is not RuckusFoul.AFTER_OUT and self._cheat(bot, foul):
                 return True
         if len(bot.hand) == 1 and not (self.style.out_on_play and self._targets(bot, bot.hand[0])):
             self._discard(bot)
@@ -153,31 +153,36 @@ class _Round:
         matching = [pile for pile in self.piles if pile.design == design]
         return sorted(matching, key=lambda pile: pile.owner == bot.seat)
 
-    def _cheat(self, bot: _Bot, foul: Foul) -> bool:
+    def _cheat(self, bot: _Bot, foul: RuckusFoul) -> bool:
         loose = [d for d in bot.hand if bot.hand.count(d) == 1 and not self._targets(bot, d)]
         rivals = [pile for pile in self.piles if not self._own(bot, pile.design)]
         pile = self.rng.choice(rivals) if rivals else None
-        if foul is Foul.SHORT_SET and loose:
+        if foul is RuckusFoul.SHORT_SET and loose:
             self._lay(bot, loose[:1], None, foul)
-        elif foul is Foul.MIXED_SET and len(loose) > 1:
+        elif foul is RuckusFoul.MIXED_SET and len(loose) > 1:
             self._lay(bot, loose[:2], None, foul)
-        elif foul is Foul.SPLIT_SET and len(bot.hand) > 3 and loose and self._rig(bot, loose[0], 3):
+        elif (
+            foul is RuckusFoul.SPLIT_SET
+            and len(bot.hand) > 3
+            and loose
+            and self._rig(bot, loose[0], 3)
+        ):
             self._lay(bot, [loose[0]] * 2, None)
             bot.free_at += self.vary(1, 2)
             self._lay(bot, loose[:1], self._own(bot, loose[0]), foul)
-        elif foul is Foul.FALSE_OUT and len(bot.hand) == 3 and len(self.piles) > 3:
+        elif foul is RuckusFoul.FALSE_OUT and len(bot.hand) == 3 and len(self.piles) > 3:
             self._discard(bot, foul)
-        elif foul is Foul.WRONG_CARD and pile and loose:
+        elif foul is RuckusFoul.WRONG_CARD and pile and loose:
             self._lay(bot, loose[:1], pile, foul)
-        elif foul is Foul.NO_CARD and pile:
+        elif foul is RuckusFoul.NO_CARD and pile:
             self._lay(bot, [], pile, foul)
-        elif foul is Foul.SET_STEAL and pile and self._rig(bot, pile.design, 2):
+        elif foul is RuckusFoul.SET_STEAL and pile and self._rig(bot, pile.design, 2):
             if self.rng.random() < 0.6:
                 self._lay(bot, [pile.design] * 2, pile, foul)
             else:  # the second card follows once the pile is home
                 self._lay(bot, [pile.design], pile)
                 self._lay(bot, [pile.design], pile, foul)
-        elif foul is Foul.AFTER_OUT and pile and self._rig(bot, pile.design, 1):
+        elif foul is RuckusFoul.AFTER_OUT and pile and self._rig(bot, pile.design, 1):
             self._lay(bot, [pile.design], pile, foul)
         else:
             return False
@@ -204,7 +209,7 @@ class _Round:
         return max(t, self.landed + self.vary(0.4, 1.5)) if last_card else t
 
     def _lay(
-        self, bot: _Bot, cards: Sequence[str], pile: _Pile | None, foul: Foul | None = None
+        self, bot: _Bot, cards: Sequence[str], pile: _Pile | None, foul: RuckusFoul | None = None
     ) -> None:
         for card in cards:
             bot.hand.remove(card)
@@ -253,7 +258,7 @@ class _Round:
         own.lying = pile.lying
         return own
 
-    def _discard(self, bot: _Bot, foul: Foul | None = None) -> None:
+    def _discard(self, bot: _Bot, foul: RuckusFoul | None = None) -> None:
         towards = self.do.chairs[bot.seat].edge
         place = Pose(0, 0, self.vary(-3, 3)).towards(towards, self.vary(0, 0.25))
         t = self._ready(bot, place, last_card=True)

@@ -3,8 +3,8 @@
 from pathlib import Path
 from random import Random
 
-from companion.engine.setup import RULEBOOK_DESIGNS
-from companion.games.ruckus.rules.match import design_title
+from companion.engine.designs import design_title
+from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS
 from datasets.filming.motion import CARD_WIDTH
 from datasets.filming.shoot import Camera, Prop, Studio
 from datasets.ruckus.timeline import Timeline

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from random import Random
 
-from companion.engine.setup import RULEBOOK_DESIGNS
+from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS
 from companion.referee.places import distance_to_line
 from datasets.filming.motion import (
     CARD_WIDTH,

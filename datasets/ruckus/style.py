@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import Self
 
-from companion.engine.fouls import Foul
+from companion.games.ruckus.rules.fouls import RuckusFoul
 from vision.observation import Edge
 
 FOULS = (
-    *(Foul.WRONG_CARD, Foul.SET_STEAL, Foul.NO_CARD, Foul.SHORT_SET),
-    *(Foul.MIXED_SET, Foul.SPLIT_SET, Foul.AFTER_OUT, Foul.FALSE_OUT),
+    *(RuckusFoul.WRONG_CARD, RuckusFoul.SET_STEAL, RuckusFoul.NO_CARD, RuckusFoul.SHORT_SET),
+    *(RuckusFoul.MIXED_SET, RuckusFoul.SPLIT_SET, RuckusFoul.AFTER_OUT, RuckusFoul.FALSE_OUT),
 )
 SEATINGS: tuple[tuple[Edge, ...], ...] = (
     ("bottom", "top"),
@@ -31,7 +31,7 @@ class Style:
     out_on_play: bool = True
     deals_in_view: bool = True
     leftovers_laid: bool = True
-    fouls: tuple[Foul, ...] = ()  # each is committed once, if the chance comes
+    fouls: tuple[RuckusFoul, ...] = ()  # each is committed once, if the chance comes
     bustle: float = 0.0  # 0 to 1: idle hands, nudges, parked cards, heads, bumps and grabs
     careless: bool = False  # a card may go on the wrong end of a splay, and cover the others
 

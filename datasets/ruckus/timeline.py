@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from companion.engine.fouls import Foul
+from companion.games.ruckus.rules.fouls import RuckusFoul
 from datasets.filming.motion import Action
 from datasets.ruckus.style import Style
 
@@ -16,7 +16,7 @@ class Timeline(Action):
 
     def truth(self) -> dict[str, Any]:
         """Fouls are all in the last round, which has `scores` only if none is in dispute."""
-        plain = {None} if self.style.hides_cards else {None, Foul.WRONG_CARD}
+        plain = {None} if self.style.hides_cards else {None, RuckusFoul.WRONG_CARD}
         fair = all(event["foul"] in plain for event in self.events)
         return {
             "game": "ruckus",

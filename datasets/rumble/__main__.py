@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from companion.engine.fouls import Foul
+from companion.games.rumble.rules.fouls import RumbleFoul
 from datasets.filming.options import film_options
 from datasets.filming.shoot import Camera
 from datasets.rumble.acting import play
@@ -43,7 +43,7 @@ def main(
     if beginners:
         style = replace(style, beginners=style.markers)
     if foul:
-        style = replace(style, fouls=tuple(Foul(name) for name in foul if name != "none"))
+        style = replace(style, fouls=tuple(RumbleFoul(name) for name in foul if name != "none"))
     if style.outcome != "complete" and not style.knocking:
         raise click.UsageError(f"Only --variation knocking can end in that {style.outcome}.")
     timeline = play(seed, style)

@@ -3,8 +3,8 @@
 from random import Random
 from typing import Any
 
-from companion.engine.fouls import Foul
 from companion.games.rumble.rules.board import ROLLS, Space
+from companion.games.rumble.rules.fouls import RumbleFoul
 from companion.games.rumble.rules.melds import best_melding
 from datasets.rumble.bots import Gift, Turn, write_script
 from datasets.rumble.gestures import Gestures, one
@@ -30,7 +30,9 @@ class _Players:
     def _wait(self, least: float, most: float) -> None:
         self.t += self.rng.uniform(least, most)
 
-    def _tell(self, t: float, kind: str, player: int, foul: Foul | None, **facts: Any) -> None:
+    def _tell(
+        self, t: float, kind: str, player: int, foul: RumbleFoul | None, **facts: Any
+    ) -> None:
         event = {"t": round(t, 2), "kind": kind, "player": player, **facts}
         self.timeline.events.append(event | {"foul": foul and str(foul)})
 
@@ -43,13 +45,15 @@ class _Players:
             for at in (play.to, play.took)
         }
         spare = sorted(set(cards) - visited)
-        covered = Foul.BAD_SETUP in style.fouls and spare and style.board.go_again not in visited
+        covered = (
+            RumbleFoul.BAD_SETUP in style.fouls and spare and style.board.go_again not in visited
+        )
         if covered:
             cards[style.board.go_again] = cards.pop(self.rng.choice(spare))
         self.timeline.board = cards
         self.t = gestures.deal(1.5 * style.dealt_in_view, cards)
         if covered:
-            self._tell(self.t, "deal", style.setup.dealer, Foul.BAD_SETUP)
+            self._tell(self.t, "deal", style.setup.dealer, RumbleFoul.BAD_SETUP)
         for player, marker in enumerate(style.markers):
             gestures.stand(player, 0.001, self.rng.choice(style.board.starts[marker]))
             for name in self.script.dealt[player] * style.face_up:
@@ -104,7 +108,7 @@ class _Players:
         if self._chance(LEAN):
             gestures.lean(self.rng.choice(seats), self.t + self.rng.uniform(0, 3))
         # A wrong distance is a foul that nobody could see without the die.
-        seen = self.rng.random() >= self.style.dice_unseen or turn.foul is Foul.WRONG_DISTANCE
+        seen = self.rng.random() >= self.style.dice_unseen or turn.foul is RumbleFoul.WRONG_DISTANCE
         self.t = gestures.throw(player, self.t, turn.roll, seen)
         self._wait(0.1, 1.2)
         if not turn.foul:

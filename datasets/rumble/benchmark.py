@@ -7,9 +7,10 @@ from itertools import chain
 import click
 
 from companion.engine.game import Event, Game
-from companion.following import knock_entry
+from companion.following import tap_entry
 from companion.games.rumble.referee import RumbleReferee, rumble_report
 from companion.games.rumble.referee.record import rules_of
+from companion.games.rumble.rules.plays import Knock
 from datasets.filming.judging import LATE_S, Json, mark_events, mark_scores, summary
 from datasets.rumble.acting import play
 from datasets.rumble.observer import Observer
@@ -21,7 +22,7 @@ def refereeing(observer: Observer, referee: RumbleReferee, game: Game) -> Iterat
     knock = observer.timeline.truth()["knock"]
     for seen in observer:
         if knock and seen.time >= knock["t"] and rules_of(game).running:
-            game.add(knock_entry(game, knock["t"], knock["player"]))
+            game.add(tap_entry(game, knock["t"], Knock(knock["player"])))
             knock = None
         for entry in referee.judge(seen, game):
             game.add(entry)

@@ -7,10 +7,11 @@ somebody first takes it, as the best of a few, and the rest are shuffled into th
 from dataclasses import dataclass, field
 from random import Random
 
-from companion.engine.fouls import Foul
+from companion.engine.cards import WILD, rank_of
 from companion.engine.match import Result
 from companion.games.rumble.rules.board import Space
-from companion.games.rumble.rules.cards import DECK, WILD, points, rank_of
+from companion.games.rumble.rules.deck import DECK, points
+from companion.games.rumble.rules.fouls import RumbleFoul
 from companion.games.rumble.rules.matchup import lay_down, verify_counts, verify_points
 from companion.games.rumble.rules.melds import best_melding
 from companion.games.rumble.rules.round import BEGINNER_CARDS, ending
@@ -28,7 +29,7 @@ class Turn:
     to: Space
     took: Space | None
     card: str | None
-    foul: Foul | None = None
+    foul: RumbleFoul | None = None
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Gift:
     player: int
     giver: int
     card: str
-    foul: Foul | None = None
+    foul: RumbleFoul | None = None
 
 
 @dataclass
@@ -88,7 +89,7 @@ class _Table:
         hand.append(card)
         return card
 
-    def _commits(self, foul: Foul) -> bool:
+    def _commits(self, foul: RumbleFoul) -> bool:
         if foul not in self.fouls or self.rng.random() > FOUL_CHANCE:
             return False
         self.fouls.remove(foul)
@@ -104,21 +105,21 @@ class _Table:
         weights = [3 if at in self.lying or at == self.board.go_again else 1 for at in spaces]
         return self.rng.choices(spaces, weights)[0] if spaces else None
 
-    def move(self, player: int, foul: Foul | None) -> Space:
+    def move(self, player: int, foul: RumbleFoul | None) -> Space:
         steps = roll = self.rng.randint(1, 6)
-        if not foul and self._commits(Foul.WRONG_DISTANCE):
-            foul, steps = Foul.WRONG_DISTANCE, roll + (1 if roll < 3 else -1)
+        if not foul and self._commits(RumbleFoul.WRONG_DISTANCE):
+            foul, steps = RumbleFoul.WRONG_DISTANCE, roll + (1 if roll < 3 else -1)
             foul = None if self._both_reach(player, roll, steps) else foul
             steps = steps if foul else roll
         while not (to := self._landing(player, steps)):
             steps = roll = self.rng.randint(1, 6)
-            foul = None if foul is Foul.WRONG_DISTANCE else foul
+            foul = None if foul is RumbleFoul.WRONG_DISTANCE else foul
         took = to if to in self.lying else None
         beside = sorted(at for at in self.lying if abs(at[0] - to[0]) + abs(at[1] - to[1]) == 1)
-        if took and not foul and beside and self._commits(Foul.WRONG_CARD):
-            foul, took = Foul.WRONG_CARD, self.rng.choice(beside)
-        elif took and not foul and self._commits(Foul.CARD_LEFT):
-            foul, took = Foul.CARD_LEFT, None
+        if took and not foul and beside and self._commits(RumbleFoul.WRONG_CARD):
+            foul, took = RumbleFoul.WRONG_CARD, self.rng.choice(beside)
+        elif took and not foul and self._commits(RumbleFoul.CARD_LEFT):
+            foul, took = RumbleFoul.CARD_LEFT, None
         card = None
         if took:
             self.lying.remove(took)
@@ -137,11 +138,13 @@ class _Table:
             if giver == player or not self.hands[giver]:
                 continue
             fair = self.markers[giver] == self.markers[player]
-            if self.rng.random() < GRANTED if fair else self._commits(Foul.BAD_ASK):
+            if self.rng.random() < GRANTED if fair else self._commits(RumbleFoul.BAD_ASK):
                 card = max(self.hands[giver], key=lambda c: _worth([*self.hands[player], c]))
                 self.hands[giver].remove(card)
                 self.hands[player].append(card)
-                self.script.plays.append(Gift(player, giver, card, None if fair else Foul.BAD_ASK))
+                self.script.plays.append(
+                    Gift(player, giver, card, None if fair else RumbleFoul.BAD_ASK)
+                )
 
     def ends(self, player: int, turns: int) -> bool:
         setup, held = self.setup, [len(hand) for hand in self.hands]
@@ -161,8 +164,8 @@ class _Table:
         player, players = self.style.first, len(self.style.markers)
         for turns in range(1, MOST_TURNS * players):
             foul = None
-            if players > 1 and turns > 1 and self._commits(Foul.OUT_OF_TURN):
-                player, foul = self.setup.left_of(player), Foul.OUT_OF_TURN
+            if players > 1 and turns > 1 and self._commits(RumbleFoul.OUT_OF_TURN):
+                player, foul = self.setup.left_of(player), RumbleFoul.OUT_OF_TURN
             to = self.move(player, foul)
             self.ask(player)
             if self.ends(player, turns):

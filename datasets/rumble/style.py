@@ -6,10 +6,11 @@ from functools import cache
 from random import Random
 from typing import Self
 
-from companion.engine.fouls import Foul
-from companion.engine.setup import Player, RumbleSetup
-from companion.games.rumble.rules.board import MARKERS, Board, parse_board
-from companion.store.boards import SHIPPED
+from companion.engine.setup import MARKERS, Player
+from companion.games.rumble.boards import SHIPPED
+from companion.games.rumble.rules.board import Board, parse_board
+from companion.games.rumble.rules.fouls import RumbleFoul
+from companion.games.rumble.rules.setup import RumbleSetup
 from vision.observation import Edge
 
 BOARDS = ("classic", "corners")
@@ -17,8 +18,8 @@ VARIATIONS = ("regular", "beginner", "advanced", "mixed", "solitaire", "knocking
 OUTCOMES = ("knock", "undercut", "complete")
 SHOWINGS = ("swept", "unswept", "one-at-a-time", "out-of-view")
 FOULS = (
-    *(Foul.WRONG_DISTANCE, Foul.OUT_OF_TURN, Foul.WRONG_CARD),
-    *(Foul.CARD_LEFT, Foul.BAD_ASK, Foul.BAD_SETUP),
+    *(RumbleFoul.WRONG_DISTANCE, RumbleFoul.OUT_OF_TURN, RumbleFoul.WRONG_CARD),
+    *(RumbleFoul.CARD_LEFT, RumbleFoul.BAD_ASK, RumbleFoul.BAD_SETUP),
 )
 EDGES: tuple[Edge, ...] = ("bottom", "left", "top", "right")
 
@@ -42,7 +43,7 @@ class Style:
     face_up: bool = False
     outcome: str = OUTCOMES[0]
     showing: str = SHOWINGS[0]
-    fouls: tuple[Foul, ...] = ()  # each is committed once, if the chance comes
+    fouls: tuple[RumbleFoul, ...] = ()  # each is committed once, if the chance comes
     printed: bool = True
     turned: float = 0.0  # radians, of the board in the picture
     tilt: float = 0.0  # the camera's perspective, for each card length down the picture
@@ -59,7 +60,7 @@ class Style:
         )
         dealer = (self.first - 1) % len(players)
         return RumbleSetup(
-            players, dealer, self.board, knocking=self.knocking, face_up=self.face_up
+            players, dealer, board=self.board, knocking=self.knocking, face_up=self.face_up
         )
 
     @classmethod

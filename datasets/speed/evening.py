@@ -12,8 +12,8 @@ import psutil
 from companion.engine.setup import MOST_POINTS
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
+from companion.live.taps import Tap
 from companion.store.placing import Placing
-from companion.taps import Tap
 from datasets.filming.judging import Json
 from datasets.speed.running import game_options
 from vision.capture.feed import Feed

@@ -13,8 +13,8 @@ from uuid import uuid4
 from companion.engine.entries import Entry
 from companion.engine.game import Game
 from companion.games.ruckus.referee import RuckusReferee
-from companion.history import summarise
 from companion.store.log import Log
+from companion.view.history import summarise
 from datasets.filming.judging import Json
 from datasets.ruckus.benchmark import new_game, refereeing
 from datasets.ruckus.bots import play

@@ -1,13 +1,12 @@
 """Setting the camera up on the tablet, and watching the bundled films live."""
 
 import json
-from pathlib import Path
 from random import Random
 
 from playwright.sync_api import expect
 from screens import sheet, tap
 
-from companion import teaching
+from companion.games.registry import GAMES
 from companion.store.decks import Decks
 from datasets.scenes.art import Art
 from datasets.scenes.picture_cards import card_back, picture_card
@@ -15,12 +14,12 @@ from datasets.scenes.still_life import StillLife
 from vision.capture.photos import save_photo
 from vision.geometry.boxes import Box
 
-DEMOS = Path(teaching.__file__).parent / "demos"
+DEMOS = {name: spec.folder / "demo" for name, spec in GAMES.items()}
 FILM_PATIENCE_MS = 240_000
 
 
 def truth(game):
-    return json.loads((DEMOS / game / "truth.json").read_text())
+    return json.loads((DEMOS[game] / "truth.json").read_text())
 
 
 def designs_photo(path, seeds, back=False):
@@ -77,7 +76,7 @@ def test_a_knocking_film_is_refereed_live_through_to_the_match_up(start_server, 
     server = start_server(
         *(
             "--source",
-            str(DEMOS / "rumble/film.mp4"),
+            str(DEMOS["rumble"] / "film.mp4"),
             "--game",
             "rumble",
             "--variation",

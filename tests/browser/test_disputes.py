@@ -2,20 +2,20 @@
 
 import json
 from contextlib import closing
-from pathlib import Path
 
 from filming import film, seen
 from playwright.sync_api import expect
 from screens import expect_totals, sheet, tap
 from scripted import ROBOT
 
-from companion import teaching
-from companion.engine.plays import Deal, Set, Steal
+from companion.games.registry import GAMES
+from companion.games.ruckus.rules.plays import Deal, Set, Steal
 from companion.live.keeper import Scorekeeper
-from companion.taps import Tap
+from companion.live.taps import Tap
+from companion.pictures import teaching
 from vision.recognizer import Recognizer
 
-DEMO = Path(teaching.__file__).parent / "demos/ruckus"
+DEMO = GAMES["ruckus"].folder / "demo"
 FILM_PATIENCE_MS = 240_000
 
 

@@ -20,9 +20,9 @@ from phone import frames_of, until
 
 from companion.cli import railbird
 from companion.live.keeper import Scorekeeper
+from companion.live.taps import Tap
 from companion.store.footage import LEAST_FREE_BYTES
 from companion.store.log import LOG_NAME
-from companion.taps import Tap
 
 RUCKUS = {"game": "ruckus", "players": ["Ann", "Bo"]}
 A_ROUND = {"kind": "totals", "piles": [0, 0], "left": [1, 1]}

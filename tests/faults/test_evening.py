@@ -12,7 +12,7 @@ import pytest
 from phone import frames_of, stamp_of, until
 from playwright.sync_api import expect
 
-from companion.games.rumble.rules.cards import DECK
+from companion.games.rumble.rules.deck import DECK
 from datasets.scenes.still_life import StillLife
 
 RUMBLE = ("--game", "rumble", "--markers", "red,blue", "--face-up")

@@ -7,7 +7,7 @@ import pytest
 from filming import seen
 from phone import frames_of, stamp_of, until
 
-from companion.engine.plays import Deal
+from companion.games.ruckus.rules.plays import Deal
 from companion.live.keeper import Scorekeeper
 
 

@@ -7,7 +7,7 @@ from random import Random
 from companion.engine.entries import Entry
 from companion.engine.game import Game
 from companion.engine.plays import Ruling, Undo
-from companion.engine.setup import read_setup
+from companion.games.registry import read_setup
 from companion.games.ruckus.referee import RuckusReferee
 from companion.referee.report import ruckus_report
 from datasets.filming.motion import Pose

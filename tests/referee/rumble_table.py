@@ -5,9 +5,9 @@ from random import Random
 
 from companion.engine.entries import Entry
 from companion.engine.game import Game
-from companion.engine.plays import Knock
 from companion.games.rumble.referee import RumbleReferee, rumble_report
-from companion.games.rumble.rules.cards import DECK
+from companion.games.rumble.rules.deck import DECK
+from companion.games.rumble.rules.plays import Knock
 from datasets.rumble.bots import Script
 from datasets.rumble.gestures import Gestures, one
 from datasets.rumble.observer import FLAWLESS, Observer

@@ -16,7 +16,8 @@ from ruckus_table import (
 )
 
 from companion.engine.plays import Remove
-from companion.games.ruckus.rules.races import race_of
+from companion.engine.races import race_of
+from companion.games.ruckus.rules.races import rivals
 
 WITHIN_S = 2
 
@@ -176,7 +177,7 @@ def test_two_last_cards_thrown_in_together_are_a_photo_finish_and_no_accusation(
     first, second = (event for event in table.game.events if event.kind == "out")
     assert (first.player, second.player, table.accused) == (ANN, BO, set())
     assert table.questions == [("after-out", BO)]
-    race = race_of(table.game, second)
+    race = race_of(table.game, second, rivals)
     assert (race.first, race.timed, race.winner, table.score[1]) == (first, True, None, False)
     table.tap(Remove(), supersedes=(first.entry.id,))
     table.wait(4)

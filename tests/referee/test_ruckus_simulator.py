@@ -7,7 +7,7 @@ import av
 import pytest
 from click.testing import CliRunner
 
-from companion.engine.setup import RULEBOOK_DESIGNS
+from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS
 from datasets.filming.shoot import Camera
 from datasets.ruckus import __main__ as command
 from datasets.ruckus import benchmark

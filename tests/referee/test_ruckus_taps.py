@@ -15,10 +15,10 @@ from ruckus_table import (
     dealt,
 )
 
-from companion.engine import plays
 from companion.engine.plays import Verdict
 from companion.engine.values import exactly
 from companion.games.ruckus.referee import RuckusReferee
+from companion.games.ruckus.rules import plays
 from vision.observation import Observation
 
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 import pytest
 from rumble_table import BLUE, RED, Table
 
-from companion.engine.plays import Layout, SpaceSeen, Undo
+from companion.engine.plays import Undo
 from companion.games.rumble.referee import RumbleReferee
 from companion.games.rumble.referee.referee import FIND_BOARD, NAME_SPACES
 from companion.games.rumble.rules.board import draw_board
-from companion.games.rumble.rules.cards import DECK
+from companion.games.rumble.rules.deck import DECK
+from companion.games.rumble.rules.plays import Layout, SpaceSeen
 from datasets.rumble.gestures import one
 from datasets.rumble.observer import FLAWLESS
 from datasets.rumble.style import shipped_board

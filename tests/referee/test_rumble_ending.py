@@ -7,9 +7,10 @@ import pytest
 from rumble_table import BLUE, RED, Table
 
 from companion.engine.entries import Source
-from companion.engine.plays import Knock, Pass, Ruling, Show, Verdict
+from companion.engine.plays import Ruling, Verdict
+from companion.games.registry import secrecy_of
 from companion.games.rumble.referee.ending import LAY_DOWN
-from companion.secrecy import Secrecy
+from companion.games.rumble.rules.plays import Knock, Pass, Show
 
 # Beginners' deals keep these games to four moves. Red has 5 points extra, and Blue 23.
 REDS, BLUES = ("2H 3H 4H", "9S 9C 9D", "5C"), ("JC QC KC", "8D 6S", "7H 2D")
@@ -124,7 +125,7 @@ def test_a_knock_with_too_many_points_is_refused_before_the_others_show():
     table.lay(RED, *reds)
     table.wait(3)
     assert "cannot knock" in table.watch().now.refusal
-    assert table.now.result is None and Secrecy(table.game).concealed
+    assert table.now.result is None and secrecy_of(table.game).concealed
 
 
 def test_hands_that_go_down_with_no_knock_tapped_are_scored_with_a_question():

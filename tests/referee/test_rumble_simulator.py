@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from companion.engine.entries import Entry
 from companion.engine.game import Game
-from companion.engine.plays import Hands, Layout, Move, Pass
+from companion.games.rumble.rules.plays import Hands, Layout, Move, Pass
 from datasets.rumble import __main__, benchmark
 from datasets.rumble.acting import play
 from datasets.rumble.observer import Observer

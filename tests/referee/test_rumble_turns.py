@@ -7,7 +7,8 @@ import pytest
 from rumble_table import BLUE, GREEN, RED, THREE, Table
 
 from companion.engine.entries import Entry
-from companion.engine.plays import Move, Ruling, Undo, Verdict
+from companion.engine.plays import Ruling, Undo, Verdict
+from companion.games.rumble.rules.plays import Move
 from datasets.rumble.observer import FLAWLESS
 from vision.geometry.boxes import outline_of
 from vision.observation import Thing

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.engine.cards import parse_card, parse_cards
 from companion.engine.errors import Refusal
-from companion.games.rumble.rules.cards import DECK, check_hands, parse_card, parse_cards
+from companion.games.rumble.rules.deck import DECK, check_hands
 
 
 @pytest.mark.parametrize(

@@ -6,16 +6,17 @@ import random
 
 import pytest
 from bots import RuckusBots, RumbleBots
-from scripted import ANN, BO, CLASSIC, EYE, PIG, ROBOT, RuckusTable
+from scripted import ANN, BO, EYE, PIG, ROBOT, RuckusTable
 
 from companion.engine.codec import write_play
 from companion.engine.entries import Entry, Source
 from companion.engine.errors import Refusal
 from companion.engine.game import Game
 from companion.engine.plays import Finish, Question, Remove, Ruling, Undo, Verdict
-from companion.engine.record import parse_record, write_record
+from companion.engine.record import write_record
+from companion.games.registry import read_record
 from companion.store.footage import Footage
-from companion.view import public_view
+from companion.view.public import public_view
 
 CAMERA = {"source": Source.CAMERA}
 
@@ -164,7 +165,7 @@ def test_no_edits_can_break_the_fold_the_view_the_record_or_undo(seed, tmp_path)
         assert view["seen"] == len(table.entries)
         assert Game(table.setup, table.entries).events == table.events
     assert story(Game(table.setup, table.entries)) == story(table)
-    assert story(parse_record(write_record(table), lambda _: CLASSIC)[0]) == story(table)
+    assert story(read_record(write_record(table), tmp_path)[0]) == story(table)
     for _ in range(len(table.entries) - played):
         table.undo()
     assert story(table) == before

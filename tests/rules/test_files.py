@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from scripted import ANN, CLASSIC, CORNERS, ROBOT, RumbleTable, Table
 
 from companion.engine.errors import Refusal
-from companion.engine.record import parse_record, write_record
-from companion.engine.setup import read_setup
+from companion.engine.record import write_record
 from companion.engine.values import decode
+from companion.games.registry import read_record, read_setup
+from companion.games.rumble.boards import SHIPPED, Boards
 from companion.games.rumble.rules.board import parse_board
-from companion.store.boards import SHIPPED, Boards
 
 RECORDS = Path(__file__).with_name("records")
 RUCKUS = (RECORDS / "ruckus.txt").read_text("utf-8")
@@ -35,7 +35,7 @@ SAVED = {
 
 
 def replay(text):
-    return parse_record(text, BOARDS.named)[0]
+    return read_record(text, RECORDS)[0]
 
 
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
@@ -106,14 +106,14 @@ def test_any_name_survives_a_record(name):
 
 
 def test_a_play_that_does_not_fit_is_listed_with_its_line_and_the_rest_is_still_scored():
-    game, line_of = parse_record(RUCKUS.replace("pile 3", "pile 33"), BOARDS.named)
+    game, line_of = read_record(RUCKUS.replace("pile 3", "pile 33"), RECORDS)
     assert [line_of[event.id] for event in game.events if event.question == "misfit"] == [13]
     assert len(game.match.results()) == 2
 
 
 def test_a_record_carries_its_own_board():
     table = RumbleTable(board=CORNERS, deal="unread")
-    assert parse_record(write_record(table), None)[0].setup.board == CORNERS
+    assert read_record(write_record(table), RECORDS)[0].setup.board == CORNERS
 
 
 def test_a_file_past_the_limits_is_refused():

@@ -4,7 +4,8 @@ from itertools import combinations
 
 import pytest
 
-from companion.games.rumble.rules.cards import DECK, RANKS, SUITS, WILD, points, rank_of
+from companion.engine.cards import RANKS, SUITS, WILD, rank_of
+from companion.games.rumble.rules.deck import DECK, points
 from companion.games.rumble.rules.melds import best_melding, best_melding_of, complete_hand
 
 

@@ -3,8 +3,8 @@
 import pytest
 from scripted import ANN, BO, CY, EYE, FISH, PIG, ROBOT, RuckusTable
 
+from companion.engine.designs import design_title
 from companion.engine.errors import Refusal
-from companion.games.ruckus.rules.match import design_title
 
 
 def ann_down_to_one_card(**rules):

@@ -3,8 +3,9 @@
 import pytest
 from scripted import ANN, BO, CLASSIC, CORNERS, CY, DI, NAMES, RumbleTable, dealt_rows
 
+from companion.engine.cards import WILD, parse_cards
 from companion.engine.errors import Refusal
-from companion.games.rumble.rules.cards import DECK, WILD, parse_cards, points
+from companion.games.rumble.rules.deck import DECK, points
 from companion.games.rumble.rules.melds import best_melding
 
 SEVEN = "2H 3H 4H JH JD JS JC"

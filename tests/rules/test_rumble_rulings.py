@@ -5,8 +5,9 @@ from scripted import ANN, BO, CLASSIC, CORNERS, CY, RumbleTable, dealt_rows
 
 from companion.engine.entries import Source
 from companion.engine.errors import Refusal
-from companion.games.rumble.rules.board import MARKERS, ROLLS, draw_board
-from companion.games.rumble.rules.cards import DECK
+from companion.engine.setup import MARKERS
+from companion.games.rumble.rules.board import ROLLS, draw_board
+from companion.games.rumble.rules.deck import DECK
 
 FIVE = "7H 8H 9H KS KD KC 5C"
 NINE = "2S 3S 4S QS QD QC 9C"

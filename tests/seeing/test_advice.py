@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.advice import set_up_tips
 from companion.engine.errors import Refusal
-from companion.games.rumble.rules.cards import DECK
+from companion.games.rumble.rules.deck import DECK
+from companion.pictures.advice import set_up_tips
 from companion.store.camera_settings import read_source
 from datasets.scenes.still_life import StillLife
 from vision.capture.framing import Framing

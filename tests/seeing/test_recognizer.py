@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.advice import advice
+from companion.pictures.advice import advice
 from datasets.scenes import arms, layouts, paint, pieces, tables
 from datasets.scenes.art import Art
 from datasets.scenes.faces import StandardDeck

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from companion import teaching
 from companion.cli import railbird
 from companion.engine.errors import Refusal
+from companion.pictures import teaching
 from companion.store.decks import Decks
 from datasets.scenes import paint
 from datasets.scenes.art import Art

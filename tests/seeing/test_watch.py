@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.games.rumble.rules.cards import DECK
+from companion.games.rumble.rules.deck import DECK
 from datasets.scenes import arms, pieces
 from datasets.scenes.art import Art
 from datasets.scenes.picture_cards import picture_card

@@ -1,16 +1,16 @@
 """`railbird watch`, on the bundled films and on options that make no sense."""
 
 import json
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-from companion import teaching
 from companion.cli import railbird
 from companion.cli.game_options import GameOptions
+from companion.games.registry import GAMES
+from companion.games.rumble.rules.plays import Knock
 
-RUCKUS = Path(teaching.__file__).parent / "demos/ruckus"
+RUCKUS = GAMES["ruckus"].folder / "demo"
 RUMBLE = ["--game", "rumble", "--markers", "red,blue"]
 
 
@@ -79,13 +79,15 @@ def test_what_cannot_be_watched_gets_a_sentence(home, words, cause):
 def test_options_are_forgiven_their_case_and_spacing(home):
     options = GameOptions(
         "rumble",
-        markers=" Blue, RED ",
-        first="red",
-        variation="knocking",
-        size="10, 7",
-        beginners="Red",
-        knock="93,5s: blue",
-        players="Zoë, Mary Jo ",
+        {
+            "markers": " Blue, RED ",
+            "first": "red",
+            "variation": "knocking",
+            "size": "10, 7",
+            "beginners": "Red",
+            "knock": "93,5s: blue",
+            "players": "Zoë, Mary Jo ",
+        },
     )
     table = options.table(home)
     assert [(p.marker, p.size, p.beginner) for p in table.setup.players] == [
@@ -93,4 +95,4 @@ def test_options_are_forgiven_their_case_and_spacing(home):
         ("red", 7, True),
     ]
     assert list(table.setup.names) == ["Zoë", "Mary Jo"]
-    assert (table.setup.left_of(table.setup.dealer), table.knock) == (1, (93.5, 0))
+    assert (table.setup.left_of(table.setup.dealer), table.taps) == (1, ((93.5, Knock(0)),))

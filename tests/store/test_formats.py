@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 from phone import frames_of, stamp_of
 
-from companion.engine.record import parse_record
+from companion.games.registry import read_record
+from companion.games.rumble.boards import Boards
 from companion.live.keeper import Scorekeeper
+from companion.live.taps import Tap
+from companion.pictures.teaching import recognising
 from companion.replay.replays import Replays
-from companion.store.boards import Boards
 from companion.store.camera_settings import load_settings
 from companion.store.placing import load_placing
-from companion.taps import Tap
-from companion.teaching import recognising
 
 
 @pytest.fixture
@@ -57,5 +57,5 @@ def test_its_deck_board_record_and_settings_open(home):
     assert (Boards(home).named("Kitchen").rows, Boards(home).problems) == (7, [])
     assert (settings.name, settings.cap_mb) == ("On the arm", 2000)
     assert settings.framings["On the arm"] == {"flip": True, "turn": 2, "area": (0.1, 0, 0.9, 1)}
-    game, _ = parse_record((home / "record.txt").read_text("utf-8"), Boards(home).named)
+    game, _ = read_record((home / "record.txt").read_text("utf-8"), home)
     assert game.match.scores() == [3, 9]

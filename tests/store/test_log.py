@@ -6,11 +6,11 @@ from scripted import ANN, CLASSIC, ROBOT, RuckusTable
 
 from companion.engine.entries import Entry, Source
 from companion.engine.errors import Refusal
-from companion.engine.plays import Deal
+from companion.games.ruckus.rules.plays import Deal
+from companion.games.rumble.boards import SHIPPED, Boards
 from companion.live.keeper import Scorekeeper
-from companion.store.boards import SHIPPED, Boards
+from companion.live.taps import Tap
 from companion.store.log import LOG_NAME, Log
-from companion.taps import Tap
 
 SETUP = {"game": "ruckus", "players": ["Ann", "Bo"]}
 

@@ -10,9 +10,10 @@ from filming import film, seen
 from phone import frames_of, stamp_of
 from scripted import ROBOT, dealt_rows
 
-from companion.engine.plays import Deal, Layout, Move, Out, Set, Steal
 from companion.engine.values import exactly
-from companion.games.rumble.rules.cards import DECK
+from companion.games.ruckus.rules.plays import Deal, Out, Set, Steal
+from companion.games.rumble.rules.deck import DECK
+from companion.games.rumble.rules.plays import Layout, Move
 
 REPLAY = "/api/games/1/replay"
 

@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 from scripted import dealt_rows
 
-from companion.games.rumble.rules.cards import DECK, spoken
+from companion.engine.cards import spoken
+from companion.games.rumble.rules.deck import DECK
 from companion.live.keeper import Scorekeeper
 from companion.web.app import create_app
 

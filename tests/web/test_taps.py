@@ -4,8 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from companion.engine.codec import kinds_of
 from companion.engine.entries import Entry, Source
-from companion.engine.plays import KINDS, Deal
+from companion.games.registry import GAMES
+from companion.games.ruckus.rules.plays import Deal
 from companion.web.api import MOST_SCREENS
 
 DEAL = {"play": {"kind": "deal"}}
@@ -126,15 +128,16 @@ VALUES = st.recursive(
 )
 
 
-@pytest.mark.parametrize("game", KINDS)
+@pytest.mark.parametrize("game", GAMES)
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
 @given(data=st.data())
 def test_any_play_is_taken_or_refused_and_never_crashes(screen, game, data):
     if not screen.state()["game"]:
         screen.start(game)
         screen.play("deal")
-    kind = data.draw(st.sampled_from(sorted(set(KINDS[game]) - {"finish"})))
-    fields = {name: VALUES for name in KINDS[game][kind].__dataclass_fields__ if name != "kind"}
+    kinds = kinds_of(GAMES[game].setup)
+    kind = data.draw(st.sampled_from(sorted(set(kinds) - {"finish"})))
+    fields = {name: VALUES for name in kinds[kind].__dataclass_fields__ if name != "kind"}
     play = data.draw(st.fixed_dictionaries(fields))
     assert screen.send(play=play | {"kind": kind}).status_code in (200, 422)
 

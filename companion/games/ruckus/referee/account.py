@@ -4,8 +4,9 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from companion.engine import plays
-from companion.engine.fouls import MISCOUNT, Foul
+from companion.engine.designs import design_title
+from companion.engine.fouls import MISCOUNT
+from companion.engine.plays import Play, Question
 from companion.engine.values import Span, exactly
 from companion.engine.words import listed
 from companion.games.ruckus.referee import sizes
@@ -15,7 +16,8 @@ from companion.games.ruckus.referee.piles import Move, Piles
 from companion.games.ruckus.referee.sizes import Costs
 from companion.games.ruckus.referee.stays import ENOUGH_READINGS
 from companion.games.ruckus.referee.stories import NUDGE, Kind, Story
-from companion.games.ruckus.rules.match import design_title
+from companion.games.ruckus.rules import plays
+from companion.games.ruckus.rules.fouls import RuckusFoul
 from companion.referee.places import Table
 from companion.referee.reconciler import MOMENT_S, Line
 
@@ -74,7 +76,7 @@ class Account:
         return self.ending is not None and move.lay.landed > self.ending.cutoff
 
     def plays(self) -> Iterator[Draft]:
-        suspects: dict[tuple[int, Foul], list[Move]] = {}
+        suspects: dict[tuple[int, RuckusFoul], list[Move]] = {}
         for move in self.ledger.moves:
             lay, count = move.lay, self.count(move)
             cards, fair = sizes.likeliest(count), FAIR[lay.kind]
@@ -93,7 +95,7 @@ class Account:
                 confidence = CERTAIN if self._saw_odd_card(move) else DOUBTFUL
             if lay.kind is Kind.BUILD and not cards:
                 for rival in self._may_have_taken(move):
-                    suspects.setdefault((rival, Foul.NO_CARD), []).append(move)
+                    suspects.setdefault((rival, RuckusFoul.NO_CARD), []).append(move)
                 if not (span.most and self.ending and not self._late(move)):
                     continue
                 confidence = UNLIKELY
@@ -108,12 +110,12 @@ class Account:
             yield self._draft(move, span, odd, confidence)
         for (player, foul), moves in suspects.items():
             lay, place = moves[-1].lay, self.table.fractions(moves[-1].story.stay.place)
-            question = plays.Question(foul, player)
+            question = Question(foul, player)
             yield Draft(Line((foul, player), lay.rested, lay.landed, question, DOUBTFUL, place))
 
     def _draft(self, move: Move, span: Span, odd: tuple[str, ...], confidence: float) -> Draft:
         lay, story = move.lay, move.story
-        play: plays.Play = plays.Set(lay.player, move.design, span, odd)
+        play: Play = plays.Set(lay.player, move.design, span, odd)
         if lay.kind is not Kind.SET:
             play = (plays.Steal if lay.kind is Kind.STEAL else plays.Build)(
                 lay.player, 0, span, odd
@@ -123,14 +125,14 @@ class Account:
         line = Line(move.key, lay.rested, lay.landed, play, confidence, place, landed)
         return Draft(line, None if lay.kind is Kind.SET else pile_of(story))
 
-    def _deduced(self, move: Move, doubt: float) -> Foul | None:
+    def _deduced(self, move: Move, doubt: float) -> RuckusFoul | None:
         """The foul that this lay is one of several suspects for, by card counting alone."""
         count, fair = self.count(move), FAIR[move.lay.kind]
         if move.cards != sizes.likeliest(move.count) or not self.piles.squared or doubt > 0:
             return None
         if sizes.cost_of(count, fair.least - 1) < SHAKY:
-            return Foul.NO_CARD if move.lay.kind is Kind.STEAL else Foul.SHORT_SET
-        return Foul.SET_STEAL if sizes.cost_of(count, fair.most + 1) < SHAKY else None
+            return RuckusFoul.NO_CARD if move.lay.kind is Kind.STEAL else RuckusFoul.SHORT_SET
+        return RuckusFoul.SET_STEAL if sizes.cost_of(count, fair.most + 1) < SHAKY else None
 
     def _may_have_taken(self, move: Move) -> frozenset[int]:
         """No card count can tell a pile that its owner moved from one that a rival just took."""
@@ -212,7 +214,7 @@ class Account:
     def out(self) -> Iterator[Draft]:
         if not (ending := self.ending):
             return
-        play: plays.Play = plays.Stop()
+        play: Play = plays.Stop()
         if ending.player is not None:
             kept = ending.leftovers.get(ending.player, 0)
             counted = self.ledger.likely_held(ending.player) == kept + 1
@@ -270,7 +272,7 @@ class Account:
             puzzles = puzzles[len(together) :]
             piles = listed(dict.fromkeys(design_title(story.design) for story in together))
             text = f"The camera lost track of {piles}, and now goes by what lies on the table."
-            question = plays.Question(LOST_TRACK, text=f"{text} Is that right?")
+            question = Question(LOST_TRACK, text=f"{text} Is that right?")
             yield Draft(Line((first.stay, LOST_TRACK), t, t + MOMENT_S, question, DOUBTFUL))
 
     def doubts(self) -> Iterator[Draft]:
@@ -297,7 +299,7 @@ class Account:
             text = "The camera may have missed a deal. Are the piles and hands right?"
         else:
             return
-        question = plays.Question(MISCOUNT, text=text)
+        question = Question(MISCOUNT, text=text)
         yield Draft(
             Line((MISCOUNT, ending.player, ending.heap), ending.t, math.inf, question, DOUBTFUL)
         )

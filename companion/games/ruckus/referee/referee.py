@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from companion.engine.designs import design_title
 from companion.engine.entries import Entry, Source
 from companion.engine.game import Game
-from companion.engine.plays import Deal
 from companion.engine.words import listed
 from companion.games.ruckus.referee.account import CERTAIN, DOUBTFUL
 from companion.games.ruckus.referee.audit import DEAL_LEAD_S
@@ -16,7 +16,7 @@ from companion.games.ruckus.referee.seats import Seats
 from companion.games.ruckus.referee.sights import Sight, sights
 from companion.games.ruckus.referee.stays import Stay, Stays
 from companion.games.ruckus.referee.stories import Story
-from companion.games.ruckus.rules.match import design_title
+from companion.games.ruckus.rules.plays import Deal
 from companion.referee.arms import MEMORY_S, Arms
 from companion.referee.places import CLOCKWISE, Table
 from companion.referee.wariness import Wariness

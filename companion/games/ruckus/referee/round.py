@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from companion.engine import plays
 from companion.engine.entries import Entry, Source
 from companion.engine.errors import Refusal
 from companion.engine.game import Event, Game
+from companion.engine.plays import Question
 from companion.engine.values import Span, exactly
 from companion.games.ruckus.referee import sizes
 from companion.games.ruckus.referee.account import (
@@ -26,8 +26,9 @@ from companion.games.ruckus.referee.piles import Move, Piles
 from companion.games.ruckus.referee.seats import Seats
 from companion.games.ruckus.referee.stays import Stays, unplaced
 from companion.games.ruckus.referee.stories import Kind, Story
+from companion.games.ruckus.rules import plays
 from companion.games.ruckus.rules.match import Ruckus
-from companion.games.ruckus.rules.round import OPENING_HAND, Pile, Round
+from companion.games.ruckus.rules.round import OPENING_HAND, Pile, RuckusRound
 from companion.referee.arms import Arms
 from companion.referee.reconciler import Line, Reconciler
 
@@ -102,12 +103,12 @@ class RoundWatch:
         story.shows |= {pile.design}
         return story
 
-    def _round(self, game: Game) -> Round:
+    def _round(self, game: Game) -> RuckusRound:
         state = rules_of(game).round
         assert state
         return state
 
-    def _pile(self, story: Story, state: Round) -> Pile | None:
+    def _pile(self, story: Story, state: RuckusRound) -> Pile | None:
         of = pile_of(story)
         name = of.logged or self.reconciler.name(of.key)
         try:
@@ -154,7 +155,7 @@ class RoundWatch:
         drafts += [*self._spread(game), *account.doubts()]
         if ending and ending.player is None and not ending.leftovers and not _ended_by(others):
             text = "The camera did not see anybody go out. Who did?"
-            question = plays.Question(LOST_TRACK, text=text)
+            question = Question(LOST_TRACK, text=text)
             drafts.append(Draft(Line("who went out", ending.t, math.inf, question, DOUBTFUL)))
         yield from self._write(drafts, game)
 
@@ -318,7 +319,7 @@ def _ended_by(others: list[Event]) -> Event | None:
     return next((e for e in others if e.counts and e.kind in ("out", "stop", "totals")), None)
 
 
-def _piles_in(state: Round) -> dict[int, tuple[int, str, Span]]:
+def _piles_in(state: RuckusRound) -> dict[int, tuple[int, str, Span]]:
     return {
         name: (pile.owner, pile.design, state.tally.rough(pile.size))
         for name, pile in state.piles.items()

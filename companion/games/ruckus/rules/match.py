@@ -2,57 +2,47 @@
 
 from dataclasses import replace
 
-from companion.engine import plays
+from companion.engine.designs import design_title
 from companion.engine.entries import Step
 from companion.engine.errors import Refusal
-from companion.engine.fouls import MISCOUNT, MISREAD, Flag, Foul
+from companion.engine.fouls import MISCOUNT, MISREAD, Flag
 from companion.engine.match import Judged, Match, Result
-from companion.engine.setup import RuckusSetup
-from companion.engine.values import Span, exactly
+from companion.engine.plays import Play
+from companion.engine.values import UNKNOWN, Span, exactly
 from companion.engine.words import counted, listed
+from companion.games.ruckus.rules import plays
 from companion.games.ruckus.rules.counting import Amount
+from companion.games.ruckus.rules.fouls import RuckusFoul
 from companion.games.ruckus.rules.round import (
     COPIES,
     OPENING_HAND,
     SMALLEST_SET,
     Pile,
-    Round,
+    RuckusRound,
     deck_size,
 )
-from companion.games.rumble.rules.cards import UNKNOWN
+from companion.games.ruckus.rules.setup import RuckusSetup
 
-_SMALL_WORDS = ("a", "in", "the")
 _Lay = plays.Set | plays.Build | plays.Steal
 
 
-def design_title(design: str) -> str:
-    """`pig-in-the-attic` is Pig in the Attic."""
-    if design == UNKNOWN:
-        return "unknown cards"
-    words = design.replace("-", " ").replace("_", " ").split()
-    return " ".join(
-        word if at and word in _SMALL_WORDS else word[0].upper() + word[1:]
-        for at, word in enumerate(words)
-    )
-
-
-def judge_steal(count: Span, odd: bool) -> Foul | None:
+def judge_steal(count: Span, odd: bool) -> RuckusFoul | None:
     """A pile is stolen with exactly one card of its own design."""
     if count.most == 0:
-        return Foul.NO_CARD
+        return RuckusFoul.NO_CARD
     if odd:
-        return Foul.WRONG_CARD
-    return Foul.SET_STEAL if count.least > 1 else None
+        return RuckusFoul.WRONG_CARD
+    return RuckusFoul.SET_STEAL if count.least > 1 else None
 
 
-def judge_set(count: Span, odd: bool, new_pile: bool) -> Foul | None:
+def judge_set(count: Span, odd: bool, new_pile: bool) -> RuckusFoul | None:
     """A set is two or more of one design; one is enough to build on one's own pile."""
     if odd:
-        return Foul.MIXED_SET
-    return Foul.SHORT_SET if new_pile and count.most < SMALLEST_SET else None
+        return RuckusFoul.MIXED_SET
+    return RuckusFoul.SHORT_SET if new_pile and count.most < SMALLEST_SET else None
 
 
-class Ruckus(Match[RuckusSetup, Round]):
+class Ruckus(Match[RuckusSetup, RuckusRound]):
     def latest(self) -> Result | None:
         return self.round.result() if self.round else None
 
@@ -64,7 +54,7 @@ class Ruckus(Match[RuckusSetup, Round]):
         if self.round:
             self.round.doubtful = True
 
-    def fair(self, play: plays.Play) -> plays.Play:
+    def fair(self, play: Play) -> Play:
         if not isinstance(play, _Lay):
             return play
         if isinstance(play, plays.Steal):
@@ -94,10 +84,10 @@ class Ruckus(Match[RuckusSetup, Round]):
         assert isinstance(play, plays.Stop)
         return self._stop(self.round)
 
-    def _open_round(self, dealer: int, t: float) -> Round:
+    def _open_round(self, dealer: int, t: float) -> RuckusRound:
         if self.round:
             self.close_round(self.round.result())
-        self.round = Round(self.setup, dealer, t)
+        self.round = RuckusRound(self.setup, dealer, t)
         return self.round
 
     def _deal(self, play: plays.Deal, t: float) -> Judged:
@@ -123,7 +113,7 @@ class Ruckus(Match[RuckusSetup, Round]):
         text = f"{self.names[now.dealer]} deals one more card {to}."
         return Judged(text, deal, facts={"player": now.dealer})
 
-    def _lay(self, now: Round, play: _Lay, name: int) -> Judged:
+    def _lay(self, now: RuckusRound, play: _Lay, name: int) -> Judged:
         """A set, a build or a steal."""
         who, seat = self.names[play.player], now.seats[play.player]
         if isinstance(play, plays.Set):
@@ -154,7 +144,7 @@ class Ruckus(Match[RuckusSetup, Round]):
                 f"{who} adds to {title}: now {size}." if target else f"{who} lays {size} {title}."
             )
             foul = judge_set(count, bool(play.odd), new_pile=not target)
-        foul = Foul.AFTER_OUT if now.over else foul
+        foul = RuckusFoul.AFTER_OUT if now.over else foul
         own_design = count.least > len(play.odd) and design != UNKNOWN
         flag = (
             self._impossible(now, play, design, count)
@@ -175,7 +165,7 @@ class Ruckus(Match[RuckusSetup, Round]):
 
         return Judged(text, lay, flag, facts, void=now.over)
 
-    def _impossible(self, now: Round, play: _Lay, design: str, count: Span) -> Flag | None:
+    def _impossible(self, now: RuckusRound, play: _Lay, design: str, count: Span) -> Flag | None:
         """A table that cannot be is a misread before it is a foul."""
         copies = now.tally.rough(now.copies.get(design, Amount())).least
         if copies <= COPIES < copies + count.least - len(play.odd):
@@ -188,25 +178,27 @@ class Ruckus(Match[RuckusSetup, Round]):
             return self._played_too_many(now, play.player)
         return None
 
-    def _played_too_many(self, now: Round, player: int) -> Flag:
+    def _played_too_many(self, now: RuckusRound, player: int) -> Flag:
         """More cards have gone down than left the hand: a play that nobody counted may be why."""
         unseen = now.seats[player].unseen
         if unseen & {"steal", "set"}:
-            return Flag(Foul.NO_CARD if "steal" in unseen else Foul.SHORT_SET, returnable=False)
+            return Flag(
+                RuckusFoul.NO_CARD if "steal" in unseen else RuckusFoul.SHORT_SET, returnable=False
+            )
         detail = f"{self.names[player]} has played more cards than were dealt. Was a deal missed?"
         return Flag(MISCOUNT, detail=detail)
 
-    def _out(self, now: Round, play: plays.Out) -> Judged:
+    def _out(self, now: RuckusRound, play: plays.Out) -> Judged:
         seat, last = now.seats[play.player], int(play.by == "discard")
         held = now.held(play.player)
         flag = None
         if now.over:
-            flag = Flag(Foul.AFTER_OUT, seen=True)
+            flag = Flag(RuckusFoul.AFTER_OUT, seen=True)
         elif not last and not self.setup.out_on_play:
             barred = "went out on a play, but at this table the last card must go face down"
-            flag = Flag(Foul.FALSE_OUT, seen=True, detail=barred)
+            flag = Flag(RuckusFoul.FALSE_OUT, seen=True, detail=barred)
         elif play.kept or held.least > last:
-            flag = Flag(Foul.FALSE_OUT, seen=play.kept > 0)
+            flag = Flag(RuckusFoul.FALSE_OUT, seen=play.kept > 0)
         elif held.most < last:
             flag = self._played_too_many(now, play.player)
 
@@ -216,7 +208,7 @@ class Ruckus(Match[RuckusSetup, Round]):
 
         return Judged(f"{self.names[play.player]} is OUT!", go_out, flag, void=now.over)
 
-    def _stop(self, now: Round) -> Judged:
+    def _stop(self, now: RuckusRound) -> Judged:
         if now.over:
             raise Refusal("This round has already ended.")
 
@@ -225,7 +217,7 @@ class Ruckus(Match[RuckusSetup, Round]):
 
         return Judged("The round ends with nobody out.", stop)
 
-    def _pile_seen(self, now: Round, play: plays.PileSeen, name: int) -> Judged:
+    def _pile_seen(self, now: RuckusRound, play: plays.PileSeen, name: int) -> Judged:
         known = None if play.pile is None else now.pile(play.pile)
         design = play.design or (known.design if known else UNKNOWN)
 
@@ -240,7 +232,7 @@ class Ruckus(Match[RuckusSetup, Round]):
         text = f"{self.names[play.player]}'s pile of {design_title(design)} has {play.size}."
         return Judged(text, put_right, facts={"design": design, "size": play.size.least})
 
-    def _hand_seen(self, now: Round, play: plays.HandSeen) -> Judged:
+    def _hand_seen(self, now: RuckusRound, play: plays.HandSeen) -> Judged:
         who, seat = self.names[play.player], now.seats[play.player]
         if play.player == now.out and play.size.least:
             raise Refusal(
@@ -250,7 +242,7 @@ class Ruckus(Match[RuckusSetup, Round]):
         if play.size.least > expected.most and seat.unseen & {"steal", "set"}:
             flag = self._played_too_many(now, play.player)
         elif play.size.most < expected.least and "steal" in seat.unseen:
-            flag = Flag(Foul.SET_STEAL, returnable=False)
+            flag = Flag(RuckusFoul.SET_STEAL, returnable=False)
 
         def put_right() -> None:
             seat.hand = now.counted_as(seat.hand, play.size)
@@ -282,4 +274,4 @@ def _repeated(earlier: str | None) -> Flag | None:
     """One design played twice with no deal between was held as a set all along."""
     if earlier is None:
         return None
-    return Flag(Foul.SET_STEAL if earlier == "steal" else Foul.SPLIT_SET)
+    return Flag(RuckusFoul.SET_STEAL if earlier == "steal" else RuckusFoul.SPLIT_SET)

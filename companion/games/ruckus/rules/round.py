@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 
 from companion.engine.errors import Refusal
 from companion.engine.match import Result
-from companion.engine.setup import RuckusSetup
-from companion.engine.values import Span, exactly
+from companion.engine.values import UNKNOWN, Span, exactly
 from companion.engine.words import counted
 from companion.games.ruckus.rules.counting import Amount, Tally
-from companion.games.rumble.rules.cards import UNKNOWN
+from companion.games.ruckus.rules.setup import RuckusSetup
 
 COPIES = 6
 OPENING_HAND = 7
@@ -37,7 +36,7 @@ class Seat:
     fouls: int = 0
 
 
-class Round:
+class RuckusRound:
     def __init__(self, setup: RuckusSetup, dealer: int, t: float) -> None:
         self.setup = setup
         self.dealer = dealer

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterator
 
+from companion.engine.cards import WILD
 from companion.engine.entries import Entry
-from companion.engine.plays import Pass
+from companion.engine.values import UNKNOWN
 from companion.games.rumble.referee.handovers import Handover
 from companion.games.rumble.referee.laid import RESTED_S, LaidCards
 from companion.games.rumble.referee.record import DOUBTFUL, SURE, Record
 from companion.games.rumble.referee.senses import Senses
 from companion.games.rumble.referee.turns import Turns
-from companion.games.rumble.rules.cards import UNKNOWN, WILD
+from companion.games.rumble.rules.plays import Pass
 from companion.referee.reconciler import MOMENT_S
 
 SAME_CARD_S = 1.5  # a card seen again so soon after a pass is that pass

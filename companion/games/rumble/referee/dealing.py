@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from companion.engine.cards import WILD
 from companion.engine.entries import Entry
-from companion.engine.plays import Layout, SpaceSeen
+from companion.engine.values import UNKNOWN
 from companion.games.rumble.referee.finding import Placement
 from companion.games.rumble.referee.markers import ON_SPACE, ON_START, likeness
 from companion.games.rumble.referee.naming import (
@@ -18,7 +19,8 @@ from companion.games.rumble.referee.record import DOUBTFUL, SURE, Record, rules_
 from companion.games.rumble.referee.senses import Senses
 from companion.games.rumble.referee.spaces import Shows
 from companion.games.rumble.rules.board import ROLLS, Space
-from companion.games.rumble.rules.cards import DECK, UNKNOWN, WILD
+from companion.games.rumble.rules.deck import DECK
+from companion.games.rumble.rules.plays import Layout, SpaceSeen
 from vision.observation import Point
 
 DEALT_S, GAPS_S, AMISS_S = 0.6, 2.5, 4.0  # still for so long: a whole board, one with gaps, a foul

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from companion.engine.cards import WILD, spoken
 from companion.engine.entries import Entry
 from companion.engine.fouls import MISREAD
-from companion.engine.plays import Hands, Question, Show
+from companion.engine.plays import Question
+from companion.engine.values import UNKNOWN
 from companion.engine.words import listed
 from companion.games.rumble.referee.laid import ONE_MELD, Laid, LaidCards
 from companion.games.rumble.referee.naming import ENOUGH_READINGS, insisted_on
@@ -16,8 +18,8 @@ from companion.games.rumble.referee.owners import Provenance, Sharing
 from companion.games.rumble.referee.record import DOUBTFUL, SURE, Record
 from companion.games.rumble.referee.senses import Senses
 from companion.games.rumble.referee.spaces import Shows
-from companion.games.rumble.rules.cards import UNKNOWN, WILD, spoken
 from companion.games.rumble.rules.matchup import Hand, Outcome, lay_down, verify_points
+from companion.games.rumble.rules.plays import Hands, Show
 from companion.games.rumble.rules.round import ending
 from vision.observation import Point
 

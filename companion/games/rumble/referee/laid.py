@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
+from companion.engine.cards import WILD
+from companion.engine.values import UNKNOWN
 from companion.games.rumble.referee.naming import ENOUGH_READINGS
 from companion.games.rumble.referee.senses import Senses
 from companion.games.rumble.referee.view import Sight
-from companion.games.rumble.rules.cards import UNKNOWN, WILD
 from companion.referee.seating import seatings
 from vision.observation import SURE, Edge, Point, Thing
 

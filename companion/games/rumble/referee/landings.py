@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from companion.engine.plays import Move
+from companion.engine.values import UNKNOWN
 from companion.games.rumble.referee.dice import POSSIBLE, Throw
 from companion.games.rumble.referee.markers import Stand, Stay
 from companion.games.rumble.referee.record import DOUBTFUL, GUESS, SURE, Record
 from companion.games.rumble.referee.senses import Senses
 from companion.games.rumble.referee.spaces import Shows
 from companion.games.rumble.rules.board import ROLLS, Space
-from companion.games.rumble.rules.cards import UNKNOWN
+from companion.games.rumble.rules.plays import Move
 from companion.referee.places import CLOCKWISE
 
 LAG_S = 0.5  # from a marker's coming to rest to its being seen

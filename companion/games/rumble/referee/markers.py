@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from companion.engine.setup import RumbleSetup
 from companion.games.rumble.referee.grid import Grid
 from companion.games.rumble.referee.view import Sight, View
 from companion.games.rumble.rules.board import Space
+from companion.games.rumble.rules.setup import RumbleSetup
 from vision.observation import Point, Thing
 
 ALIKE = {

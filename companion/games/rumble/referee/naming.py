@@ -8,10 +8,12 @@ from functools import lru_cache
 import numpy as np
 import scipy
 
+from companion.engine.cards import WILD
+from companion.engine.values import UNKNOWN
 from companion.games.rumble.referee.grid import Floats
 from companion.games.rumble.referee.spaces import Spot
 from companion.games.rumble.rules.board import Space
-from companion.games.rumble.rules.cards import DECK, UNKNOWN, WILD
+from companion.games.rumble.rules.deck import DECK
 from vision.observation import Thing
 
 SLIP = 0.002  # the chance that a clear reading is of any one other card

@@ -8,12 +8,14 @@ from itertools import permutations
 import numpy as np
 import scipy
 
-from companion.engine.plays import MarkerSeen, Move, Pass, SpaceSeen
+from companion.engine.cards import WILD
+from companion.engine.values import UNKNOWN
 from companion.games.rumble.referee.grid import Floats
 from companion.games.rumble.referee.laid import Laid
 from companion.games.rumble.referee.naming import UNREAD_WILD
 from companion.games.rumble.referee.record import Record, dealt_cards
-from companion.games.rumble.rules.cards import DECK, UNKNOWN, WILD
+from companion.games.rumble.rules.deck import DECK
+from companion.games.rumble.rules.plays import MarkerSeen, Move, Pass, SpaceSeen
 from companion.games.rumble.rules.round import BEGINNER_CARDS
 
 # Costs, in nats. Of a card's being with a player:

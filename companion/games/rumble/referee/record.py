@@ -4,10 +4,11 @@ from collections.abc import Hashable, Iterator
 
 from companion.engine.entries import Entry
 from companion.engine.game import Event, Game
-from companion.engine.plays import Layout, Play
+from companion.engine.plays import Play
 from companion.games.rumble.rules.board import Space
 from companion.games.rumble.rules.match import Rumble
-from companion.games.rumble.rules.round import Round
+from companion.games.rumble.rules.plays import Layout
+from companion.games.rumble.rules.round import RumbleRound
 from companion.referee.reconciler import Line, Reconciler
 from vision.observation import Point
 
@@ -42,7 +43,7 @@ class Record:
         return self.game.match.round_number == self.number
 
     @property
-    def round(self) -> Round:
+    def round(self) -> RumbleRound:
         now = rules_of(self.game).round
         assert now
         return now

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from companion.engine.entries import Entry
 from companion.engine.game import Game
+from companion.engine.values import UNKNOWN
 from companion.games.rumble.referee.asks import enter_open_pass, enter_pass
 from companion.games.rumble.referee.dealing import Dealing
 from companion.games.rumble.referee.ending import Ending
@@ -16,7 +17,6 @@ from companion.games.rumble.referee.spaces import ON_SPACE, Shows, known_cards
 from companion.games.rumble.referee.turns import Turns
 from companion.games.rumble.referee.view import View
 from companion.games.rumble.rules.board import Space
-from companion.games.rumble.rules.cards import UNKNOWN
 from companion.referee.arms import Arms
 from companion.referee.wariness import Wariness
 from vision.observation import Observation, Outline, Point

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from companion.engine.setup import RumbleSetup
 from companion.games.rumble.referee.dice import Dice
 from companion.games.rumble.referee.grid import Grid
 from companion.games.rumble.referee.handovers import Handovers
@@ -11,7 +10,8 @@ from companion.games.rumble.referee.markers import Markers, Stand
 from companion.games.rumble.referee.spaces import ON_THE_PRINT, Spaces
 from companion.games.rumble.referee.view import View
 from companion.games.rumble.rules.board import Space
-from companion.games.rumble.rules.round import Round
+from companion.games.rumble.rules.round import RumbleRound
+from companion.games.rumble.rules.setup import RumbleSetup
 from companion.referee.arms import Arms
 from vision.observation import Edge, Point
 
@@ -39,7 +39,7 @@ class Senses:
         self.grid = self.spaces.grid = self.markers.grid = grid
         self.view.changed = True
 
-    def see(self, dealt: Mapping[Space, str], now: Round | None) -> None:
+    def see(self, dealt: Mapping[Space, str], now: RumbleRound | None) -> None:
         lying = now.cards if now else {}
         homes: list[Stand] = now.markers if now else [None for _ in self.setup.seats]
         self.spaces.see(self.view, dealt, lying)

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from companion.engine.cards import RANKS, WILD
+from companion.engine.values import UNKNOWN
 from companion.games.rumble.referee.grid import Grid
 from companion.games.rumble.referee.view import Sight, View
 from companion.games.rumble.rules.board import Space
-from companion.games.rumble.rules.cards import RANKS, UNKNOWN, WILD
 from vision.observation import Point, Thing
 
 # Cells from home: of print that passes for a card, of an unreadable card that is taken to be the

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from companion.engine.entries import Entry
 from companion.engine.fouls import MISREAD
-from companion.engine.plays import MarkerSeen, Question, SpaceSeen, Turn
+from companion.engine.plays import Question
 from companion.games.rumble.referee.landings import LAG_S, LATE_DIE_S, PLAIN_MARKER, Landing, Reader
 from companion.games.rumble.referee.markers import Stay
 from companion.games.rumble.referee.pending import CHECKED_S, PROMPT_S, Pending, stay_gone
 from companion.games.rumble.referee.record import DOUBTFUL, GUESS, SURE, Record
 from companion.games.rumble.referee.senses import Senses
 from companion.games.rumble.referee.spaces import Shows
+from companion.games.rumble.rules.plays import MarkerSeen, SpaceSeen, Turn
 from companion.referee.reconciler import MOMENT_S
 
 CHANGED_S = 0.5  # a card must be gone, or back, for so long to alter a move

@@ -6,16 +6,23 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from companion.engine.errors import Refusal, on_line, quoted
-from companion.engine.values import numbered_lines, read_heading, read_text, read_whole
-from companion.games.rumble.rules.cards import DECK
+from companion.engine.setup import MARKERS
+from companion.engine.values import (
+    LONGEST_NAME,
+    numbered_lines,
+    read_fields,
+    read_heading,
+    read_list,
+    read_text,
+    read_whole,
+)
+from companion.games.rumble.rules.deck import DECK
 
 Space = tuple[int, int]  # row and column, from the top left card space
 
 BOARD_FORMAT = 1
-MARKERS = ("red", "blue", "green", "yellow")
 ROLLS = range(1, 7)
 LONGEST_SIDE = 20
-LONGEST_NAME = 40
 
 PLAIN, RED, GO_AGAIN, NOTHING = "o", "x", "*", "."
 _STARTS = {marker[0]: marker for marker in MARKERS}
@@ -148,3 +155,13 @@ def parse_board(text: str) -> Board:
                     "write . wherever there is no space."
                 )
     return draw_board(name, picture)
+
+
+def read_board(value: object) -> Board:
+    """A board from the JSON of a set-up: its `name`, and its picture as `rows`."""
+    if isinstance(value, Board):
+        return value
+    given = read_fields(value, "A board", ("name", "rows"))
+    rows = read_list(given.get("rows"), "A board's rows", LONGEST_SIDE)
+    name = read_text(given.get("name"), "A board's name", LONGEST_NAME)
+    return draw_board(name, [read_row(row) for row in rows])

@@ -3,31 +3,35 @@
 from collections import Counter
 from dataclasses import replace
 
-from companion.engine import plays
+from companion.engine.cards import spoken
 from companion.engine.entries import Source, Step
 from companion.engine.errors import Refusal
-from companion.engine.fouls import Flag, Foul
+from companion.engine.fouls import Flag
 from companion.engine.match import Judged, Match, Result
-from companion.engine.setup import RumbleSetup
+from companion.engine.plays import Play
+from companion.engine.values import UNKNOWN
+from companion.games.rumble.rules import plays
 from companion.games.rumble.rules.board import ROLLS, Space, space_name
-from companion.games.rumble.rules.cards import DECK, UNKNOWN, check_hands, spoken
+from companion.games.rumble.rules.deck import DECK, check_hands
+from companion.games.rumble.rules.fouls import RumbleFoul
 from companion.games.rumble.rules.matchup import Outcome, lay_down, verify_counts, verify_points
 from companion.games.rumble.rules.round import (
     BEGINNER_CARDS,
-    Round,
+    RumbleRound,
     ending,
     scoreless,
     verify_complete,
 )
+from companion.games.rumble.rules.setup import RumbleSetup
 
 
-class Rumble(Match[RumbleSetup, Round]):
+class Rumble(Match[RumbleSetup, RumbleRound]):
     def __init__(self, setup: RumbleSetup) -> None:
         super().__init__(setup)
         self.board = setup.board
 
     @property
-    def running(self) -> Round | None:
+    def running(self) -> RumbleRound | None:
         return self.round if self.round and not self.round.result else None
 
     def latest(self) -> Result | None:
@@ -38,7 +42,7 @@ class Rumble(Match[RumbleSetup, Round]):
         if self.round and self.round.result:
             self.round.result = replace(self.round.result, sure=False)
 
-    def landings(self, now: Round, player: int, roll: int) -> frozenset[Space]:
+    def landings(self, now: RumbleRound, player: int, roll: int) -> frozenset[Space]:
         return self.board.landings(self.setup.players[player].marker, now.markers[player], roll)
 
     def unread_board(self) -> dict[Space, str]:
@@ -46,7 +50,7 @@ class Rumble(Match[RumbleSetup, Round]):
         dealt = BEGINNER_CARDS * sum(player.beginner for player in self.setup.players)
         return dict.fromkeys(self.board.dealing_order()[: len(DECK) - dealt], UNKNOWN)
 
-    def fair(self, play: plays.Play) -> plays.Play:
+    def fair(self, play: Play) -> Play:
         return replace(play, card=UNKNOWN, took=None) if isinstance(play, plays.Move) else play
 
     def judge(self, step: Step) -> Judged:
@@ -75,11 +79,11 @@ class Rumble(Match[RumbleSetup, Round]):
         assert isinstance(play, plays.Knock)
         return self._knock(now, play)
 
-    def _open_round(self, dealer: int, cards: dict[Space, str]) -> Round:
+    def _open_round(self, dealer: int, cards: dict[Space, str]) -> RumbleRound:
         if self.round:
             unfinished = scoreless(self.setup, True, "This game was not finished.")
             self.close_round(self.round.result or unfinished)
-        self.round = Round(self.setup, dealer, cards)
+        self.round = RumbleRound(self.setup, dealer, cards)
         return self.round
 
     def _deal(self, play: plays.Layout, source: Source) -> Judged:
@@ -92,17 +96,17 @@ class Rumble(Match[RumbleSetup, Round]):
         twice = Counter(card for card in cards.values() if card != UNKNOWN) - Counter(DECK)
         flag = None
         if cards.pop(self.board.go_again, None):
-            flag = Flag(Foul.BAD_SETUP, seen=True, detail="covered GO AGAIN")
+            flag = Flag(RumbleFoul.BAD_SETUP, seen=True, detail="covered GO AGAIN")
         elif twice:  # to a camera, an impossible table is a misread before it is a foul
             detail = f"dealt one {spoken(next(iter(twice)))} too many"
-            flag = Flag(Foul.BAD_SETUP, seen=source is Source.TAP, detail=detail)
+            flag = Flag(RumbleFoul.BAD_SETUP, seen=source is Source.TAP, detail=detail)
 
         def deal() -> None:
             self._open_round(dealer, cards)
 
         return Judged(f"{self.names[dealer]} deals the board.", deal, flag, {"player": dealer})
 
-    def _move(self, now: Round, play: plays.Move) -> Judged:
+    def _move(self, now: RumbleRound, play: plays.Move) -> Judged:
         who, marker = self.names[play.player], self.setup.players[play.player].marker
         distance = self.board.distance(marker, now.markers[play.player], play.to)
         reaching = (roll for roll in ROLLS if play.to in self.landings(now, play.player, roll))
@@ -114,16 +118,16 @@ class Rumble(Match[RumbleSetup, Round]):
         flag = None
         if play.player != now.turn:
             detail = f"moved, but it was {self.names[now.turn]}'s turn"
-            flag = Flag(Foul.OUT_OF_TURN, seen=True, detail=detail)
+            flag = Flag(RumbleFoul.OUT_OF_TURN, seen=True, detail=detail)
         elif play.to not in legal:
             detail = f"rolled {roll} but moved {distance}" if roll else f"moved {distance} spaces"
             if roll == distance:
                 detail = "went a way that is neither straight nor one L"
-            flag = Flag(Foul.WRONG_DISTANCE, seen=True, detail=detail)
+            flag = Flag(RumbleFoul.WRONG_DISTANCE, seen=True, detail=detail)
         elif source not in (None, play.to):
-            flag = Flag(Foul.WRONG_CARD, seen=True)
+            flag = Flag(RumbleFoul.WRONG_CARD, seen=True)
         elif source is None and play.to in now.cards:
-            flag = Flag(Foul.CARD_LEFT, seen=True)
+            flag = Flag(RumbleFoul.CARD_LEFT, seen=True)
 
         def move() -> None:
             now.move(play.player, play.to)
@@ -136,12 +140,12 @@ class Rumble(Match[RumbleSetup, Round]):
         takes = f" and takes {'a card' if card == UNKNOWN else spoken(card)}" if card else ""
         facts: dict[str, object] = {"roll": roll, "roll_seen": bool(play.roll)}
         facts |= {"to": play.to, "card": card}
-        if flag and flag.about == Foul.WRONG_DISTANCE:
+        if flag and flag.about == RumbleFoul.WRONG_DISTANCE:
             facts["legal"] = sorted(legal)
         text = f"{who} {rolled}, lands on {where}{takes}."
         return Judged(text, move, flag, facts, brief=f"{who} {rolled}.")
 
-    def _source(self, now: Round, play: plays.Move) -> Space | None:
+    def _source(self, now: RumbleRound, play: plays.Move) -> Space | None:
         """The space whose card was taken."""
         at = play.took or play.to
         if play.card is None or (play.card == UNKNOWN and at not in now.cards):
@@ -153,7 +157,7 @@ class Rumble(Match[RumbleSetup, Round]):
             raise Refusal("The card taken is not on the board.")
         return lying or at
 
-    def _pass(self, now: Round, play: plays.Pass) -> Judged:
+    def _pass(self, now: RumbleRound, play: plays.Pass) -> Judged:
         taker, giver = self.names[play.player], self.names[play.giver]
         if play.giver == play.player or not now.hands[play.giver]:
             raise Refusal(f"{giver} has no card to give to {taker}.")
@@ -163,7 +167,7 @@ class Rumble(Match[RumbleSetup, Round]):
             detail = f"got a card from {giver} " + (
                 "without a new landing" if together else "on another space"
             )
-            flag = Flag(Foul.BAD_ASK, seen=True, detail=detail)
+            flag = Flag(RumbleFoul.BAD_ASK, seen=True, detail=detail)
         card = play.card or UNKNOWN
         brief = f"{taker} gets a card from {giver}."
         text = brief if card == UNKNOWN else f"{taker} gets {spoken(card)} from {giver}."
@@ -172,7 +176,7 @@ class Rumble(Match[RumbleSetup, Round]):
             text, lambda: now.hand_over(play.giver, play.player, card), flag, facts, brief
         )
 
-    def _knock(self, now: Round, play: plays.Knock) -> Judged:
+    def _knock(self, now: RumbleRound, play: plays.Knock) -> Judged:
         """Only what everybody can see is checked; the points wait until the hand is down."""
         who = self.names[play.player]
         if not self.setup.knocking:
@@ -188,7 +192,7 @@ class Rumble(Match[RumbleSetup, Round]):
 
         return Judged(f"{who} knocks!", knock)
 
-    def _show(self, now: Round, play: plays.Show) -> Judged:
+    def _show(self, now: RumbleRound, play: plays.Show) -> Judged:
         who = self.names[play.player]
         cards = tuple(now.hands[play.player]) if play.cards is None else play.cards
         ender = play.player if now.knocker is None else now.knocker
@@ -238,7 +242,7 @@ class Rumble(Match[RumbleSetup, Round]):
 
         return Judged(result.headline, enter)
 
-    def _draw(self, now: Round) -> Judged:
+    def _draw(self, now: RumbleRound) -> Judged:
         text = "The table calls a draw."
 
         def draw() -> None:
@@ -246,7 +250,9 @@ class Rumble(Match[RumbleSetup, Round]):
 
         return Judged(text, draw)
 
-    def _seen(self, now: Round, play: plays.SpaceSeen | plays.MarkerSeen | plays.Turn) -> Judged:
+    def _seen(
+        self, now: RumbleRound, play: plays.SpaceSeen | plays.MarkerSeen | plays.Turn
+    ) -> Judged:
         """The table is right, whatever the record says."""
         if isinstance(play, plays.Turn):
             text = brief = f"It is {self.names[play.player]}'s turn."

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from companion.engine.cards import spoken
 from companion.engine.errors import Refusal
+from companion.engine.setup import HAND_SIZES, MOST_PLAYERS
 from companion.engine.words import counted, listed
-from companion.games.rumble.rules.cards import check_hands, points, spoken
+from companion.games.rumble.rules.deck import check_hands, points
 from companion.games.rumble.rules.melds import Melding, best_melding, best_melding_of, complete_hand
 
-HAND_SIZES = (7, 10)
-MOST_PLAYERS = 4
 KNOCK_LIMIT = 10
 COMPLETE_BONUS = 25
 UNDERCUT_BONUS = 25

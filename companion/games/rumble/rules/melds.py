@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-from companion.games.rumble.rules.cards import DECK, RANKS, SUITS, WILD, points
+from companion.engine.cards import RANKS, SUITS, WILD
+from companion.games.rumble.rules.deck import DECK, points
 
 SHORTEST_MELD = 3
 LONGEST_SET = 4

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from companion.engine.match import Result
-from companion.engine.setup import RumbleSetup
-from companion.engine.values import exactly
+from companion.engine.values import UNKNOWN, exactly
 from companion.engine.words import counted
 from companion.games.rumble.rules.board import Space
-from companion.games.rumble.rules.cards import UNKNOWN, check_hands
+from companion.games.rumble.rules.deck import check_hands
 from companion.games.rumble.rules.matchup import Hand, Outcome, lay_down, score_matchup
+from companion.games.rumble.rules.setup import RumbleSetup
 
 BEGINNER_CARDS = 5
 
 
-class Round:
+class RumbleRound:
     def __init__(self, setup: RumbleSetup, dealer: int, cards: dict[Space, str]) -> None:
         self.setup = setup
         self.dealer = dealer

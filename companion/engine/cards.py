@@ -1,18 +1,15 @@
-"""Rummy Rumble's cards, which are plain strings: `AS`, `10H`, `JOKER`, or `?` while unknown."""
+"""Standard playing cards, which are plain strings: `AS`, `10H`, `JOKER`, or `?` while unknown."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from companion.engine.errors import Refusal, quoted
+from companion.engine.values import UNKNOWN
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
 WILD = "JOKER"
-UNKNOWN = "?"
-WILDS_IN_DECK = 2
-DECK = (*(rank + suit for suit in SUITS for rank in RANKS), *[WILD] * WILDS_IN_DECK)
-PICTURE_POINTS = 10
 MAX_HAND_TEXT = 2000  # characters; the whole deck written out in words is half of that
 
 SIGNS = dict(zip(SUITS, "♠♥♦♣", strict=True))
@@ -79,37 +76,9 @@ def parse_card(text: str) -> str:
     return cards[0]
 
 
-def check_hands(hands: Sequence[Sequence[str]], names: Sequence[str]) -> None:
-    """Refuse hands that one deck cannot make, or that hold a card nobody has named yet."""
-    holders: dict[str, str] = {}
-    for name, hand in zip(names, hands, strict=True):
-        for card in hand:
-            if card == UNKNOWN:
-                raise Refusal(f"{name} has a card that could not be read: say which card it is.")
-            if card not in DECK:
-                raise Refusal(f"{quoted(card)} is not a card in the Rummy Rumble deck.")
-            if card in holders:
-                where = (
-                    f"{name} has {card} twice"
-                    if holders[card] == name
-                    else f"{holders[card]} and {name} both have {card}"
-                )
-                raise Refusal(f"{where}, but the deck has only one.")
-            if card != WILD:
-                holders[card] = name
-    wilds = sum(hand.count(WILD) for hand in hands)
-    if wilds > WILDS_IN_DECK:
-        raise Refusal(f"There are {wilds} wild cards here, but the deck has only two.")
-
-
 def rank_of(card: str) -> int:
     """1 for an ace up to 13 for a king."""
     return RANKS.index(card[:-1]) + 1
-
-
-def points(card: str, wild_points: int) -> int:
-    """What a card costs as an extra card."""
-    return wild_points if card == WILD else min(rank_of(card), PICTURE_POINTS)
 
 
 def spoken(card: str) -> str:

@@ -6,19 +6,20 @@ from typing import Any
 
 from flask import Blueprint, Response, render_template, request
 
-from companion.advice import advice
+from companion.engine.cards import parse_card
 from companion.engine.errors import Refusal
-from companion.engine.setup import read_player, read_setting
+from companion.engine.setup import MOST_PLAYERS, read_player
 from companion.engine.values import read_fields, read_list, read_text, read_whole
-from companion.games.rumble.rules.cards import DECK, parse_card
-from companion.games.rumble.rules.matchup import MOST_PLAYERS, Scoring, score_matchup
+from companion.games.rumble.rules.deck import DECK
+from companion.games.rumble.rules.matchup import Scoring, score_matchup
+from companion.games.rumble.rules.setup import RumbleSetup
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
+from companion.pictures.advice import advice
 from companion.referee.seating import seatings
-from companion.view import Json
+from companion.view.public import Json
 from companion.web.api import json_body
 from companion.web.pictures import (
-    CONCEALED,
     SHOWN_SIDE,
     SMALL_SIDE,
     concealed,
@@ -61,7 +62,9 @@ def _score(body: object) -> Json:
     rules = read_fields(
         given.get("rules", {}), "The house rules", [f.name for f in fields(Scoring)]
     )
-    switches: dict[str, Any] = {name: read_setting(name, value) for name, value in rules.items()}
+    switches: dict[str, Any] = {
+        name: RumbleSetup.settings[name].read(value) for name, value in rules.items()
+    }
     knocker = read_whole(given.get("knocker", 0), "The knocker", 0, MOST_PLAYERS - 1)
     sizes, names = [p["size"] for p in players], [p["name"] for p in players]
     return asdict(score_matchup(hands, knocker, sizes, names, Scoring(**switches)))
@@ -77,8 +80,8 @@ def matchup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
 
     @routes.get("/api/camera")
     def live() -> Json:
-        if concealed(keeper):
-            return {"trouble": CONCEALED, "sighting": None}
+        if why := concealed(keeper):
+            return {"trouble": why, "sighting": None}
         seen = camera.seen()
         return {"trouble": camera.trouble, "sighting": seen and live_sighting(seen)}
 

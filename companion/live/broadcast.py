@@ -1,18 +1,18 @@
-"""The latest news, for any number of listeners. One that falls behind skips to the newest."""
+"""The latest message, for any number of listeners. One that falls behind skips to the newest."""
 
 import threading
 from collections.abc import Iterator
 
 
-class News:
+class Broadcast:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._latest: str | None = None
         self._closed = False
 
-    def publish(self, news: str) -> None:
+    def publish(self, message: str) -> None:
         with self._changed:
-            self._latest = news
+            self._latest = message
             self._changed.notify_all()
 
     def close(self) -> None:
@@ -20,15 +20,15 @@ class News:
             self._closed = True
             self._changed.notify_all()
 
-    def follow(self, patience: float) -> Iterator[str | None]:
-        """The news now and whenever it changes, and None after `patience` seconds without any."""
+    def follow(self, timeout: float) -> Iterator[str | None]:
+        """The latest message and each change to it, and None after `timeout` seconds of quiet."""
         told: str | None = None
         while True:
             with self._changed:
                 if self._latest is told and not self._closed:
-                    self._changed.wait(patience)
+                    self._changed.wait(timeout)
                 if self._closed:
                     return
-                news = None if self._latest is told else self._latest
+                message = None if self._latest is told else self._latest
                 told = self._latest
-            yield news
+            yield message

@@ -4,8 +4,8 @@ import io
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from companion.engine.designs import design_title
 from companion.engine.errors import Refusal
-from companion.games.ruckus.rules.match import design_title
 from companion.sight import seeing
 from companion.store.decks import Decks, TaughtDeck, design_names
 from vision.capture.photos import ENDINGS, as_jpeg, decode_photo, open_photo

@@ -4,7 +4,7 @@ from itertools import count
 from pathlib import Path
 
 from companion.engine.errors import Refusal
-from companion.engine.values import plain, read_choice
+from companion.engine.values import numbered_lines, plain, read_choice
 from companion.games.rumble.rules.board import BOARD_FORMAT, Board, parse_board
 from companion.store.home import read_text_file, write_whole
 
@@ -46,3 +46,14 @@ class Boards:
         """With no name, the default board."""
         names = [board.name for board in self.all]
         return self.all[0 if name is None else names.index(read_choice(name, "The board", names))]
+
+
+def check_board_file(text: str) -> tuple[dict[str, object], str] | None:
+    """A board's shape, as JSON and as a sentence. None if the text is not headed as a board."""
+    _, heading = next(numbered_lines(text), (1, ""))
+    if not plain(heading).startswith("railbird-board"):
+        return None
+    board = parse_board(text)
+    shape: dict[str, object] = {"board": board.name, "rows": board.rows, "columns": board.columns}
+    sentence = f"{board.name} is a good board: {board.rows} rows by {board.columns} columns."
+    return shape | {"picture": board.picture}, sentence

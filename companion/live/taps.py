@@ -8,7 +8,7 @@ from companion.engine.errors import Refusal
 from companion.engine.game import Event, Game
 from companion.engine.plays import Remove, Ruling, Undo
 from companion.engine.values import read_choice, read_text, read_whole
-from companion.secrecy import Secrecy
+from companion.games.registry import secrecy_of
 
 ACTIONS = ("play", "correct", "insert", "remove", "undo")
 LONGEST_TOKEN = 64
@@ -68,7 +68,7 @@ class Tap:
     def _target(self, game: Game) -> Event:
         name = read_whole(self.body.get("event"), "The number of a play", 1, LAST_ENTRY)
         self._verify_fresh(game, name)
-        if name in Secrecy(game).hidden:  # changing it would put its card back on the drawn board
+        if name in secrecy_of(game).hidden:  # changing it would show what it concealed
             raise Refusal("That play is concealed: open the record to change it.")
         return game.event(name)
 

@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from companion.cli.options import detector_options, json_option, read_sizes
+from companion.cli.options import detector_options, json_option
+from companion.engine.cards import parse_cards, spoken
 from companion.engine.errors import Refusal
 from companion.engine.setup import MOST_PENALTY
+from companion.engine.values import UNKNOWN
 from companion.engine.words import counted
-from companion.games.rumble.rules.cards import UNKNOWN, parse_cards, spoken
+from companion.games.rumble.options import read_sizes
 from companion.games.rumble.rules.matchup import Matchup, Scoring, score_matchup
 from companion.referee.seating import face_up
 from companion.sight import open_recognizer, seeing

@@ -1,0 +1,94 @@
+"""The plays of Ruckus. A play's `kind` and the names of its fields are the stored format.
+
+A `count` of None was not seen, and is left to card counting. `odd` names those among the cards
+laid that are not of the pile's design. A pile is named by the entry that made it.
+"""
+
+from dataclasses import dataclass
+
+from companion.engine.plays import Play
+from companion.engine.values import Span
+
+
+@dataclass(frozen=True)
+class Deal(Play):
+    """Seven cards each to open a round; after that one each, or one to those in `only`."""
+
+    kind = "deal"
+    player: int | None = None
+    only: tuple[int, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Set(Play):
+    kind = "set"
+    player: int
+    design: str
+    count: Span | None = None
+    odd: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _OnPile(Play):
+    player: int
+    pile: int
+    count: Span | None = None
+    odd: tuple[str, ...] = ()
+
+
+class Build(_OnPile):
+    kind = "build"
+
+
+class Steal(_OnPile):
+    kind = "steal"
+
+
+@dataclass(frozen=True)
+class Out(Play):
+    """`by` is "discard" for the last card face down, or "play". `kept` cards were seen in hand."""
+
+    kind = "out"
+    player: int
+    by: str = "discard"
+    kept: int = 0
+
+
+@dataclass(frozen=True)
+class Stop(Play):
+    """The round ends with nobody out."""
+
+    kind = "stop"
+
+
+@dataclass(frozen=True)
+class PileSeen(Play):
+    """The table is right: this pile lies here. Without `pile` it is new; size 0 means gone."""
+
+    kind = "pile"
+    player: int
+    size: Span
+    pile: int | None = None
+    design: str | None = None
+
+
+@dataclass(frozen=True)
+class HandSeen(Play):
+    """The table is right: this player holds this many cards."""
+
+    kind = "hand"
+    player: int
+    size: Span
+
+
+@dataclass(frozen=True)
+class Totals(Play):
+    """A whole round: each player's cards in piles and left in hand. `player` went out."""
+
+    kind = "totals"
+    piles: tuple[int, ...]
+    left: tuple[int, ...]
+    player: int | None = None
+
+
+PLAYS = (Deal, Set, Build, Steal, Out, Stop, PileSeen, HandSeen, Totals)

@@ -1,0 +1,110 @@
+"""Ruckus, as shared code sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, cast
+
+from companion.engine.game import Event, Game
+from companion.engine.races import Race, race_of
+from companion.engine.secrecy import Secrecy
+from companion.engine.setup import Setup
+from companion.engine.tallies import Tallies
+from companion.games.ruckus.options import OPTIONS, film_options, read_options
+from companion.games.ruckus.rules.match import Ruckus
+from companion.games.ruckus.rules.races import contested_place, rivals
+from companion.games.ruckus.rules.setup import RuckusSetup
+from companion.games.ruckus.view import table_view
+from companion.games.spec import Figure, GameSpec, TablePlan
+from companion.store.decks import TaughtDeck
+from companion.store.placing import Placing, load_placing
+
+if TYPE_CHECKING:
+    from companion.games.ruckus.referee import RuckusReferee
+    from companion.referee.protocol import Referee
+    from vision.observation import Edge, Point
+    from vision.recognizer import Recognizer
+    from vision.tracking.tracker import Tracker
+
+NO_DECK = "Teach Railbird your Ruckus deck, once, and the camera will keep the score."
+OTHER_DECK = "This game was started with other designs: start a new one to use the taught deck."
+
+
+class RuckusSpec(GameSpec):
+    setup = RuckusSetup
+    title = "Ruckus"
+    uses_deck = True
+    outlines_piles = True
+    options = OPTIONS
+    reminders: ClassVar = {
+        "set": "Two or more that match make a pile.",
+        "build": "A card that matches your own pile may go on it.",
+        "steal": "One matching card steals a pile. The first card down wins.",
+        "out": "A player is OUT when their last card lands.",
+    }
+
+    def fit_to_table(self, setup: Setup, given: Mapping[str, object], home: Path) -> Setup:
+        assert isinstance(setup, RuckusSetup)
+        deck = None if "designs" in given else load_placing(home).taught(home)
+        return replace(setup, designs=tuple(deck.designs)) if deck else setup
+
+    def table_view(self, game: Game, secrecy: Secrecy) -> Mapping[str, object]:
+        assert isinstance(game.match, Ruckus)
+        return table_view(game.match)
+
+    def player_summary(self, game: Game, seat: int) -> Mapping[str, object]:
+        steals = (e for e in game.events if e.kind == "steal" and e.counts and e.player == seat)
+        return {"steals": sum(1 for _ in steals)}
+
+    def figures(self, family: str, own: Tallies) -> list[Figure]:
+        steals = sum(line["steals"] for line in own.lines)
+        return [
+            *super().figures(family, own),
+            Figure(own.best, "best round"),
+            Figure(own.ended, "times OUT"),
+            *([Figure(steals, "steals")] if steals else []),
+        ]
+
+    def hindrance(self, setup: Setup, deck: TaughtDeck | None) -> str | None:
+        assert isinstance(setup, RuckusSetup)
+        if not deck:
+            return NO_DECK
+        return None if set(deck.designs) <= set(setup.designs) else OTHER_DECK
+
+    def tracker(self, recognizer: Recognizer, deck: TaughtDeck | None) -> Tracker:
+        from companion.pictures.teaching import recognising
+        from vision.tracking.pile_tracks import PileTracks
+        from vision.tracking.tracker import Tracker
+
+        assert deck
+        return Tracker(recognizer, PileTracks(recognizer, recognising(deck)))
+
+    def referee(self, placing: Placing) -> Referee:
+        from companion.games.ruckus.referee import RuckusReferee
+
+        return RuckusReferee(cast("tuple[Edge, ...] | None", placing.seats))
+
+    def seats_found(self, referee: Referee) -> tuple[str, ...] | None:
+        return cast("RuckusReferee", referee).seats
+
+    def report(self, game: Game) -> dict[str, Any]:
+        from companion.referee.report import ruckus_report
+
+        return ruckus_report(game)
+
+    def race(self, game: Game, event: Event) -> Race | None:
+        return race_of(game, event, rivals)
+
+    def contested_place(self, game: Game, event: Event) -> Point | None:
+        return contested_place(game, event)
+
+    def taken_from(self, game: Game, event: Event) -> Point | None:
+        return contested_place(game, event) if event.kind == "steal" else None
+
+    def plan(self, options: Mapping[str, Any], home: Path) -> TablePlan:
+        return read_options(options, home)
+
+    def demo_options(self, truth: Mapping[str, Any]) -> Mapping[str, Any]:
+        return film_options(truth)

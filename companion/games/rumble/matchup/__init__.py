@@ -1,0 +1,1 @@
+"""Scoring a knock by itself, from typed or photographed hands: its command and its page."""

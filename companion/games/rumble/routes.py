@@ -1,0 +1,47 @@
+"""Rummy Rumble's own pages and routes: boards, learning to move, and the match-up."""
+
+from flask import Blueprint, render_template, request
+
+from companion.engine.setup import MARKERS
+from companion.engine.values import read_choice
+from companion.games.rumble.boards import Boards
+from companion.games.rumble.matchup.routes import matchup_routes
+from companion.games.rumble.rules.board import ROLLS, read_board, read_space
+from companion.games.rumble.view import board_view
+from companion.live.camera import Camera
+from companion.live.keeper import Scorekeeper
+from companion.view.public import Json
+from companion.web.api import json_body
+
+
+def rumble_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
+    routes = Blueprint("rumble", __name__)
+    routes.register_blueprint(matchup_routes(keeper, camera))
+
+    @routes.get("/learn")
+    def learn() -> str:
+        return render_template("learn.html")
+
+    @routes.get("/board")
+    def board() -> str:
+        return render_template("board.html", rows=Boards(keeper.home).named(None).picture)
+
+    @routes.get("/api/boards")
+    def boards() -> Json:
+        found = Boards(keeper.home)
+        return {"boards": [board_view(board) for board in found.all], "problems": found.problems}
+
+    @routes.post("/api/boards")
+    def describe_board() -> Json:
+        board = read_board(json_body())
+        Boards(keeper.home).save(board)
+        return board_view(board)
+
+    @routes.get("/api/landings")
+    def landings() -> Json:
+        board = Boards(keeper.home).named(request.args.get("board"))
+        marker = read_choice(request.args.get("marker", MARKERS[0]), "A marker", MARKERS)
+        at = read_space(request.args["at"], board) if "at" in request.args else None
+        return {str(roll): sorted(board.landings(marker, at, roll)) for roll in ROLLS}
+
+    return routes

@@ -1,0 +1,114 @@
+"""Rummy Rumble, as shared code sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, cast
+
+from companion.engine.game import Game
+from companion.engine.record import Lookups
+from companion.engine.secrecy import Secrecy
+from companion.engine.setup import Setup
+from companion.engine.tallies import Summary, Tallies
+from companion.games.rumble.boards import Boards, check_board_file
+from companion.games.rumble.options import OPTIONS, film_options, read_options
+from companion.games.rumble.records import FAMILIES, fewest_turns, solitaire_figures
+from companion.games.rumble.rules.match import Rumble
+from companion.games.rumble.rules.setup import RumbleSetup
+from companion.games.rumble.secrecy import concealment
+from companion.games.rumble.view import table_view
+from companion.games.spec import Figure, GameSpec, TablePlan
+
+if TYPE_CHECKING:
+    from flask import Blueprint
+
+    from companion.games.rumble.referee import RumbleReferee
+    from companion.live.camera import Camera
+    from companion.live.keeper import Scorekeeper
+    from companion.referee.protocol import Referee
+    from companion.store.decks import TaughtDeck
+    from companion.store.placing import Placing
+    from vision.observation import Outline
+    from vision.recognizer import Recognizer
+    from vision.tracking.tracker import Tracker
+
+
+class RumbleSpec(GameSpec):
+    setup = RumbleSetup
+    title = "Rummy Rumble"
+    why_blind = "The camera could see into a hand, so it is not shown until somebody knocks."
+    replay_lead_ms = 6000  # a move has its throw
+    options = OPTIONS
+    commands: ClassVar = {"matchup": "companion.games.rumble.matchup.command"}
+    reminders: ClassVar = {
+        "move": "Move exactly what the die shows, straight or in one L, and take the card.",
+        "pass": "You may ask for one card from each player that you land on.",
+    }
+
+    def lookups(self, home: Path) -> Lookups:
+        return {"board": lambda name: Boards(home).named(name)}
+
+    def table_view(self, game: Game, secrecy: Secrecy) -> Mapping[str, object]:
+        assert isinstance(game.match, Rumble)
+        return table_view(game.match, secrecy)
+
+    def secrecy(self, game: Game) -> Secrecy:
+        return concealment(game)
+
+    def blueprint(self, keeper: Scorekeeper, camera: Camera) -> Blueprint:
+        from companion.games.rumble.routes import rumble_routes
+
+        return rumble_routes(keeper, camera)
+
+    @property
+    def families(self) -> Mapping[str, str]:
+        return FAMILIES
+
+    def family(self, setup: Setup) -> str:
+        return setup.variation if setup.variation in FAMILIES else self.name
+
+    def figures(self, family: str, own: Tallies) -> list[Figure]:
+        if family == "solitaire":
+            return solitaire_figures(own)
+        won = super().figures(family, own)
+        if family == "knocking":
+            return [*won, Figure(own.best, "best game"), Figure(own.ended, "knocks")]
+        return [*won, Figure(f"{own.ended} of {own.rounds}", "games won")]
+
+    def personal_best(
+        self, setup: Setup, history: Callable[[], list[Summary]]
+    ) -> Mapping[str, int | None]:
+        solitaire = setup.variation == "solitaire"
+        return {"best": fewest_turns(history(), setup.players[0])} if solitaire else {}
+
+    def hindrance(self, setup: Setup, deck: TaughtDeck | None) -> str | None:
+        return None
+
+    def tracker(self, recognizer: Recognizer, deck: TaughtDeck | None) -> Tracker:
+        from vision.tracking.board_tracks import BoardTracks
+        from vision.tracking.tracker import Tracker
+
+        return Tracker(recognizer, BoardTracks(recognizer))
+
+    def referee(self, placing: Placing) -> Referee:
+        from companion.games.rumble.referee import RumbleReferee
+
+        return RumbleReferee(placing.corners)
+
+    def board_found(self, referee: Referee) -> Outline | None:
+        return cast("RumbleReferee", referee).corners
+
+    def report(self, game: Game) -> dict[str, Any]:
+        from companion.games.rumble.referee import rumble_report
+
+        return rumble_report(game)
+
+    def plan(self, options: Mapping[str, Any], home: Path) -> TablePlan:
+        return read_options(options, home)
+
+    def demo_options(self, truth: Mapping[str, Any]) -> Mapping[str, Any]:
+        return film_options(truth)
+
+    def check_file(self, text: str) -> tuple[dict[str, object], str] | None:
+        return check_board_file(text)

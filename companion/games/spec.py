@@ -1,0 +1,200 @@
+"""All that shared code may ask about a game.
+
+A spec is imported by every command, so its module stays light: the methods that need OpenCV, the
+models or Flask import them when they are called.
+"""
+
+from __future__ import annotations
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from companion.engine.errors import Refusal
+from companion.engine.secrecy import Secrecy
+
+if TYPE_CHECKING:
+    from flask import Blueprint
+
+    from companion.engine.game import Event, Game
+    from companion.engine.plays import Play
+    from companion.engine.races import Race
+    from companion.engine.record import Lookups
+    from companion.engine.setup import Setup
+    from companion.engine.tallies import Summary, Tallies
+    from companion.live.camera import Camera
+    from companion.live.keeper import Scorekeeper
+    from companion.referee.protocol import Referee
+    from companion.store.decks import TaughtDeck
+    from companion.store.placing import Placing
+    from vision.observation import Outline, Point
+    from vision.recognizer import Recognizer
+    from vision.tracking.tracker import Tracker
+
+DEMO_DECK = "Demo"  # the name of the taught deck in a game's `demo` folder, if it has one
+
+
+class TimedTap(NamedTuple):
+    """A play that people tap, and so a recording cannot show. `t` is seconds into the recording."""
+
+    t: float
+    play: Play
+
+
+@dataclass(frozen=True)
+class TablePlan:
+    """A game that was set up from the shell, and what the camera needs in order to follow it."""
+
+    setup: Setup
+    deck: TaughtDeck | None = None
+    seats: tuple[str, ...] | None = None  # an edge of the picture for each player
+    taps: tuple[TimedTap, ...] = ()
+
+
+def player_names(options: Mapping[str, Any], usual: list[str], each: str) -> list[str]:
+    """What --players says, or else the `usual` names. There is one for `each` seat or marker."""
+    if "players" not in options:
+        return usual
+    names: list[str] = options["players"].split(",")
+    if len(names) != len(usual):
+        raise Refusal(f"--players takes one name for each {each}, with commas between them.")
+    return names
+
+
+class Figure(NamedTuple):
+    """One of a player's records, such as 12 "times OUT"."""
+
+    value: int | str
+    label: str
+
+
+class GameSpec(ABC):
+    """To be played by tap, a game needs only `setup`, `title`, `table_view` and its scripts."""
+
+    setup: ClassVar[type[Setup]]  # and through it the plays, the fouls and the match
+    title: ClassVar[str]
+
+    @property
+    def name(self) -> str:
+        return self.setup.game
+
+    @property
+    def folder(self) -> Path:
+        """The game's package, which holds its `static`, `templates` and `demo` folders."""
+        return Path(inspect.getfile(type(self))).parent
+
+    # Setting up
+
+    def lookups(self, home: Path) -> Lookups:
+        """The settings that may be given by name, and found in the data folder `home`."""
+        return {}
+
+    def fit_to_table(self, setup: Setup, given: Mapping[str, object], home: Path) -> Setup:
+        """A set-up about to be started, with whatever `home` knows better and was not `given`."""
+        return setup
+
+    # Screens
+
+    @abstractmethod
+    def table_view(self, game: Game, secrecy: Secrecy) -> Mapping[str, object]:
+        """The public view's `table`: the JSON that the game's browser module draws."""
+
+    def secrecy(self, game: Game) -> Secrecy:
+        return Secrecy()
+
+    why_blind: ClassVar[str] = "The camera could see into a hand, so it is not shown."
+
+    def blueprint(self, keeper: Scorekeeper, camera: Camera) -> Blueprint | None:
+        """The game's own pages and routes."""
+        return None
+
+    # History
+
+    @property
+    def families(self) -> Mapping[str, str]:
+        """The title of each family: the ways of playing whose records can be compared."""
+        return {self.name: self.title}
+
+    def family(self, setup: Setup) -> str:
+        return self.name
+
+    def player_summary(self, game: Game, seat: int) -> Mapping[str, object]:
+        """More JSON for a player's line in the stored summary. It comes back in `Tallies.lines`."""
+        return {}
+
+    def figures(self, family: str, own: Tallies) -> list[Figure]:
+        """What the players' page says of one player."""
+        return [Figure(f"{own.wins} of {own.matches}", "matches won")] if own.matches else []
+
+    def personal_best(
+        self, setup: Setup, history: Callable[[], list[Summary]]
+    ) -> Mapping[str, int | None]:
+        """The public view's `best`, in a game that has a record to beat."""
+        return {}
+
+    # The camera
+
+    uses_deck: ClassVar[bool] = False  # whether it is played with a taught picture deck
+    outlines_piles: ClassVar[bool] = False  # over a picture, draw piles and not markers and dice
+
+    def hindrance(self, setup: Setup, deck: TaughtDeck | None) -> str | None:
+        """Why the camera cannot referee this game with the deck that is in use, or None."""
+        return f"The camera cannot referee {self.title}."
+
+    def tracker(self, recognizer: Recognizer, deck: TaughtDeck | None) -> Tracker:
+        """What turns frames into this game's observations."""
+        raise Refusal(f"The camera cannot referee {self.title}.")
+
+    def referee(self, placing: Placing) -> Referee:
+        """What turns those into entries. It needs no model."""
+        raise Refusal(f"The camera cannot referee {self.title}.")
+
+    def seats_found(self, referee: Referee) -> tuple[str, ...] | None:
+        """Each player's edge of the picture, if the referee has worked that out."""
+        return None
+
+    def board_found(self, referee: Referee) -> Outline | None:
+        """The board's corners, as fractions of the picture, if the referee has found one."""
+        return None
+
+    def report(self, game: Game) -> dict[str, Any]:
+        """What `railbird watch --json` prints."""
+        raise Refusal(f"The camera cannot referee {self.title}.")
+
+    # Replays
+
+    replay_lead_ms: ClassVar[int] = 4000  # of footage, before a play comes to rest
+    reminders: ClassVar[Mapping[str, str]] = {}  # the rule for each kind of play, in a sentence
+
+    def race(self, game: Game, event: Event) -> Race | None:
+        """The closest race that a play was in."""
+        return None
+
+    def contested_place(self, game: Game, event: Event) -> Point | None:
+        """Where a play's card landed, as fractions of the picture."""
+        return event.entry.place
+
+    def taken_from(self, game: Game, event: Event) -> Point | None:
+        """Where something lay that a play took away, likewise."""
+        return None
+
+    # The command line
+
+    # A `click.option` for `watch` and `serve`, by its name in Python. Its default must be None.
+    options: ClassVar[Mapping[str, Callable[[Any], Any]]] = {}
+    commands: ClassVar[Mapping[str, str]] = {}  # each further command, and its module
+
+    def plan(self, options: Mapping[str, Any], home: Path) -> TablePlan:
+        """The game that those of `options` that were given describe."""
+        raise Refusal(f"{self.title} is started from the dashboard.")
+
+    def demo_options(self, truth: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The options for the film in the `demo` folder, from its `truth.json`."""
+        return {}
+
+    def check_file(self, text: str) -> tuple[dict[str, object], str] | None:
+        """For `railbird check`: JSON and a sentence, if the file is of a kind of the game's own."""
+        return None

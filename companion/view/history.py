@@ -1,0 +1,37 @@
+"""Games in brief, for the history and the players' records."""
+
+from companion.engine.game import Game
+from companion.engine.tallies import Summary
+from companion.games.registry import spec_of
+
+SUMMARY_FORMAT = 1
+
+
+def summarise(game: Game) -> Summary:
+    """Only what has been played out: nothing here is ever concealed."""
+    setup, match, spec = game.setup, game.match, spec_of(game.setup)
+    results, totals = match.results(), match.totals()
+    ended = [result for result in results if result.over]
+    # Without a goal a match has no end but the one that the players give it by stopping.
+    at_rest = setup.goal is None and len(ended) == len(results) > 0
+    return {
+        "format": SUMMARY_FORMAT,
+        "title": setup.title,
+        "family": spec.family(setup),
+        "rounds": len(ended),
+        "disputes": sorted(e.entry.t for e in game.events if e.topic or e.corrected),
+        "winners": match.leaders() if at_rest else match.winners(),
+        "players": [
+            {
+                "name": player.name,
+                "marker": player.marker,
+                "size": player.size,
+                "score": str(totals[seat]),
+                "best": max((result.ranges[seat].least for result in ended), default=0),
+                "ended": sum(result.ender == seat for result in ended),
+                "turns": min((result.turns for result in ended if result.turns), default=None),
+                **spec.player_summary(game, seat),
+            }
+            for seat, player in enumerate(setup.players)
+        ],
+    }
