@@ -16,11 +16,11 @@ from datasets.scenes.yolo_format import write_description, write_split
 from models.readers import COURSES
 from vision.detection.detector import Detector
 from vision.detection.networks import Reader
-from vision.detection.scale_search import Survey, close_looks, look_at
+from vision.detection.scale_search import ScaleSearch, detect_at_scale, fine_passes
 from vision.geometry.boxes import Cropper
 from vision.labels import KINDS, UNKNOWN
 from vision.recognizer import Recognizer
-from vision.tracking.coarse_pass import GLANCE
+from vision.tracking.coarse_pass import COARSE
 
 LOOSELY, CLOSELY = 0.3, 0.5  # overlaps with the label: enough for a reader, and the usual measure
 IN_SIGHT = 0.7  # the share of a thing that shows
@@ -36,8 +36,8 @@ def detector_recall(art: Art, weights: Path, count: int) -> Iterator[str]:
     for seed in range(HELD_OUT, HELD_OUT + count):
         shot = scene(art, seed, READABLE)
         cropper, length = Cropper(shot.picture), shot.card_length
-        glance = look_at(detector, cropper, GLANCE / length)
-        found = Survey(length, [glance, *close_looks(detector, cropper, length)])
+        glance = detect_at_scale(detector, cropper, COARSE.card_px / length)
+        found = ScaleSearch(length, [glance, *fine_passes(detector, cropper, length)])
         for label in shot.labels:
             best = max((f.box.overlap(label.box) for f in found.all(label.kind)), default=0)
             overlaps[label.kind, label.visible >= IN_SIGHT].append(best)

@@ -1,17 +1,18 @@
 """From a picture to an observation."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import cv2
 
-from vision.decks import lessons, taught
 from vision.decks.designs import Deck
+from vision.decks.enrolment import subject
+from vision.decks.piles import as_things, read_piles, whole_cards
 from vision.decks.splays import Surroundings
 from vision.detection.detector import Detection, Detector
 from vision.detection.networks import WEIGHTS, Reader
-from vision.detection.scale_search import CLEAR, Survey, survey
+from vision.detection.scale_search import SCALES, ScaleSearch, search_scales
 from vision.geometry.boxes import Array, Box, Cropper, outline_of
 from vision.geometry.occlusion import with_covers
 from vision.labels import FACE_READER, FACES, INDEX_READER, PIECE_READER, UNKNOWN
@@ -19,8 +20,16 @@ from vision.objects import cards, pieces
 from vision.objects.indices import looks_mirrored, read_indices
 from vision.observation import Arm, Observation, Outline, Thing
 
-STANDARD = 0.7  # the face reader's least chance for that
-PLAIN = 0.9  # a name that shows which way round the picture is
+
+@dataclass(frozen=True)
+class RecognizerSettings:
+    """The least probabilities at which a reading is believed."""
+
+    standard_card: float = 0.7  # that a card is a standard one, by the face reader
+    mirrored_name: float = 0.9  # of a name read in the flipped picture, to call the camera mirrored
+
+
+RECOGNIZER = RecognizerSettings()
 
 
 class Recognizer:
@@ -37,51 +46,61 @@ class Recognizer:
     def observe(self, picture: Array, time: float = 0.0, deck: Deck | None = None) -> Observation:
         """Every card, marker, die and arm in a BGR picture. Cards are standard, or of `deck`."""
         cropper = Cropper(picture)
-        found = self._survey(cropper)
+        found = self._search_scales(cropper)
         if not deck and looks_mirrored(self._indices, cropper, found.all("index")):
             flipped = Cropper(cv2.flip(picture, 1))
-            seen = self._describe(flipped, self._survey(flipped), time, None)
+            seen = self._describe(flipped, self._search_scales(flipped), time, None)
             # Any other print reads as badly either way round.
-            if any(card.name in FACES[:-1] and card.confidence > PLAIN for card in seen.things):
+            if any(
+                card.name in FACES[:-1] and card.confidence > RECOGNIZER.mirrored_name
+                for card in seen.things
+            ):
                 return _mirrored(seen)
         return self._describe(cropper, found, time, deck)
 
     def whole_cards(self, picture: Array, closely: bool = True) -> list[Detection]:
         """The cards of any deck that lie whole in sight, surest first."""
         cropper = Cropper(picture)
-        return self._whole_cards(cropper, self._survey(cropper, closely))
+        return self._whole_cards(cropper, self._search_scales(cropper, closely))
 
     def subject(self, picture: Array) -> Box | None:
-        """The one card that a photo was taken of."""
+        """The box of the one card that a photo was taken of."""
         cropper = Cropper(picture)
-        found = self._survey(cropper)
-        whole = [each for each in self._whole_cards(cropper, found) if each.score > CLEAR]
-        hints = [f for look in found.looks for f in look.found if f.kind in ("card", "back")]
-        return lessons.subject(whole, hints)
+        found = self._search_scales(cropper)
+        whole = [
+            each for each in self._whole_cards(cropper, found) if each.score > SCALES.clear_score
+        ]
+        hints = [
+            f for one_pass in found.passes for f in one_pass.found if f.kind in ("card", "back")
+        ]
+        return subject(whole, hints)
 
     def is_standard(self, cropper: Cropper, box: Box) -> bool:
         (answers,) = self._faces.read([cropper.crop(box, FACE_READER)])
-        return bool(answers["kind"][FACE_READER.heads["kind"].index("standard")] > STANDARD)
+        return bool(
+            answers["kind"][FACE_READER.heads["kind"].index("standard")] > RECOGNIZER.standard_card
+        )
 
     def reaches(self, cropper: Cropper, hands: list[Detection]) -> list[pieces.Reach]:
+        """The hands among these detections, each with its arm and its edge of the picture."""
         return pieces.read_arms(self._pieces, cropper, hands)
 
-    def things(self, cropper: Cropper, found: Survey, deck: Deck | None = None) -> list[Thing]:
+    def things(self, cropper: Cropper, found: ScaleSearch, deck: Deck | None = None) -> list[Thing]:
         """Names what the detector has found."""
         seen: list[Thing] = []
         if deck:
             whole_cards = self._whole_cards(cropper, found)
-            seen = taught.as_things(taught.read_piles(deck, cropper, whole_cards, Surroundings()))
+            seen = as_things(read_piles(deck, cropper, whole_cards, Surroundings()))
         elif length := found.card_length:
             indices = read_indices(self._indices, cropper, found.all("index"))
-            outlines = cards.read_outlines(self._faces, cropper, found, length)
-            for card in cards.assemble(indices, outlines, length):
+            regions = cards.read_regions(self._faces, cropper, found, length)
+            for card in cards.assemble(indices, regions, length):
                 showing, whole = (
                     outline_of(b.corners) for b in (card.visible(), card.extent(length))
                 )
                 seen.append(Thing("card", showing, card.names, whole))
             seen.sort(key=lambda card: card.center)
-        # With no card to go by, the scale may be wrong, and every look counts.
+        # With no card to go by, the scale may be wrong, and every pass counts.
         scaled = (
             found
             if any(card.name != UNKNOWN for card in seen)
@@ -90,21 +109,23 @@ class Recognizer:
         small = pieces.read_pieces(self._pieces, cropper, scaled.all("die", "marker"))
         return pieces.sorted_out(seen, small, found.card_length)
 
-    def _survey(self, cropper: Cropper, closely: bool = True) -> Survey:
-        return survey(self.detector, cropper, partial(cards.credit, self._faces, cropper), closely)
+    def _search_scales(self, cropper: Cropper, closely: bool = True) -> ScaleSearch:
+        return search_scales(
+            self.detector, cropper, partial(cards.credit, self._faces, cropper), closely
+        )
 
-    def _whole_cards(self, cropper: Cropper, found: Survey) -> list[Detection]:
+    def _whole_cards(self, cropper: Cropper, found: ScaleSearch) -> list[Detection]:
         if not found.card_length:
             return []
         whole = [
             # Halved at worst, so that a taught design can still vouch for it.
             replace(best, score=best.score * (1 + cards.credit(self._faces, cropper, best.box)) / 2)
-            for best in taught.whole_cards(found.all("card", "back"), found.card_length)
+            for best in whole_cards(found.all("card", "back"), found.card_length)
         ]
         return sorted(whole, key=lambda each: -each.score)
 
     def _describe(
-        self, cropper: Cropper, found: Survey, time: float, deck: Deck | None
+        self, cropper: Cropper, found: ScaleSearch, time: float, deck: Deck | None
     ) -> Observation:
         reaches = self.reaches(cropper, found.all("hand"))
         things = with_covers(self.things(cropper, found, deck), [reach.arm for reach in reaches])

@@ -9,9 +9,9 @@ from companion.engine.errors import Refusal
 from companion.sight import seeing
 from companion.store.decks import Decks, TaughtDeck, design_names
 from vision.capture.photos import ENDINGS, as_jpeg, decode_photo, open_photo
-from vision.decks.designs import MISSHAPEN, Deck
-from vision.decks.lessons import cut_out, lesson_in
-from vision.detection.scale_search import CLEAR
+from vision.decks.designs import MATCHING, Deck
+from vision.decks.enrolment import cut_out, face_in
+from vision.detection.scale_search import SCALES
 from vision.geometry.boxes import Array
 from vision.recognizer import Recognizer
 
@@ -33,7 +33,7 @@ def open_deck(home: Path, name: str) -> Deck:
 
 def faces_on_table(recognizer: Recognizer, picture: Array) -> list[tuple[Array, bool]]:
     """Each card that lies by itself, row by row, and whether it looks like a back."""
-    found = [each for each in recognizer.whole_cards(picture) if each.score > CLEAR]
+    found = [each for each in recognizer.whole_cards(picture) if each.score > SCALES.clear_score]
     height, width = picture.shape[:2]
     alone = [
         each
@@ -71,7 +71,7 @@ def faces_in_folder(
     for name, photo in zip(design_names([photo.stem for photo in photos]), photos, strict=True):
         with seeing():
             picture = open_photo(photo)
-        face = lesson_in(picture, recognizer.subject(picture))
+        face = face_in(picture, recognizer.subject(picture))
         if face is None:
             raise Refusal(
                 f"No card was found in {photo}: it should show one, whole, on a plain table."
@@ -92,7 +92,7 @@ def warnings_about(faces: Mapping[str, Array]) -> list[str]:
         f"{design_title(name)} is not the shape of the others: take it again, "
         "on a table that its edge stands out from."
         for name, face in faces.items()
-        if abs(face.shape[0] / face.shape[1] / deck.aspect - 1) > MISSHAPEN
+        if abs(face.shape[0] / face.shape[1] / deck.aspect - 1) > MATCHING.aspect_error
     ]
 
 

@@ -24,7 +24,7 @@ from companion.view.public import Json
 from companion.web.api import json_body
 from companion.web.pictures import concealed, data_url, live_picture, uploaded_photo
 from vision.capture.photos import as_jpeg, decode_photo, shrunk
-from vision.decks.lessons import FACE_LENGTH
+from vision.decks.enrolment import FACE_LENGTH
 from vision.geometry.boxes import Array
 
 MOST_DECK_BYTES = 10_000_000

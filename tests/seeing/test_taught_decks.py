@@ -20,11 +20,11 @@ from datasets.scenes.faces import Face, cut_out
 from datasets.scenes.picture_cards import card_back, picture_card
 from datasets.scenes.still_life import StillLife
 from vision.capture.photos import save_photo
-from vision.decks.designs import FINE, Deck
-from vision.decks.lessons import subject
+from vision.decks.designs import MATCHING, Deck
+from vision.decks.enrolment import subject
+from vision.decks.piles import read_piles
 from vision.decks.splays import Surroundings, peel
-from vision.decks.taught import read_piles
-from vision.decks.templates import Print
+from vision.decks.templates import Template
 from vision.detection.detector import Detection
 from vision.geometry.boxes import Box, Cropper
 
@@ -70,9 +70,9 @@ def home(tmp_path, monkeypatch):
 def test_a_lesson_is_cut_to_the_cards_own_edge(deck):
     printed = Deck({name: face.sprite[..., :3] for name, face in FACES.items()})
     for name in deck.faces:
-        design = Print(printed.shrunk("back" if name == "BACK" else name, FINE))
-        ways = (deck.shrunk(name, FINE)[::way, ::way].copy() for way in (1, -1))
-        assert max(design.likeness(Print(learnt)) for learnt in ways) > 0.7, name
+        design = Template(printed.shrunk("back" if name == "BACK" else name, MATCHING.size))
+        ways = (deck.shrunk(name, MATCHING.size)[::way, ::way].copy() for way in (1, -1))
+        assert max(design.likeness(Template(learnt)) for learnt in ways) > 0.7, name
 
 
 def test_a_deck_is_learnt_kept_and_used_and_a_stranger_is_unknown(home, lessons):

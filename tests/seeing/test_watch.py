@@ -1,6 +1,7 @@
 """Following a table region by region."""
 
 import math
+from dataclasses import replace
 from random import Random
 
 import cv2
@@ -13,13 +14,13 @@ from datasets.scenes.art import Art
 from datasets.scenes.picture_cards import picture_card
 from datasets.scenes.stage import placed
 from datasets.scenes.still_life import StillLife
-from vision.capture.frame_queue import MOST_LOOKS, Backlog
+from vision.capture.frame_queue import FRAME_QUEUE, FrameQueue
 from vision.capture.video import AHEAD, Frame
-from vision.decks import taught
 from vision.decks.designs import Deck
+from vision.decks.piles import PILES
 from vision.geometry.boxes import UNIT, Box
 from vision.tracking import motion
-from vision.tracking.board_tracks import AGAIN_AT_ONCE, BoardTracks
+from vision.tracking.board_tracks import BOARD_READS, BoardTracks
 from vision.tracking.coarse_pass import CoarsePass
 from vision.tracking.pile_tracks import PileTracks
 from vision.tracking.tracker import Tracker
@@ -168,7 +169,7 @@ def test_a_new_pile_that_fails_to_match_once_is_tried_again_on_a_still_table(
     film.show(piles(0).photo(), 5)
     with monkeypatch.context() as patch:
         patch.setattr(deck, "match", lambda *_: None)
-        patch.setattr(taught, "STRANGER_SCORE", 1)
+        patch.setattr("vision.decks.piles.PILES", replace(PILES, unnamed_score=1))
         assert film.show(piles(3).photo(), 2) == ["owl"] * 2
     assert film.show(piles(3).photo(), 3) == ["fox"] * 3 + ["owl"] * 2
 
@@ -235,7 +236,7 @@ def test_second_looks_are_all_taken_but_a_few_at_a_time(recognizer, monkeypatch)
     for _ in range(8):
         assert film.show(picture) == sorted(DECK[:8])
         counts.append(len(readings) - sum(counts))
-    assert (sum(counts), max(counts)) == (8, AGAIN_AT_ONCE)
+    assert (sum(counts), max(counts)) == (8, BOARD_READS.rereads_per_frame)
 
 
 def test_a_change_is_found_up_to_the_pictures_edge_and_a_tremble_is_none():
@@ -257,7 +258,7 @@ def test_a_tremble_is_no_change_where_it_brings_a_card_in_at_the_pictures_edge()
 
 
 def test_a_table_long_still_is_looked_at_less_often_until_anything_stirs():
-    looks, picture, taken = Backlog(), np.zeros((4, 4, 3), np.uint8), []
+    looks, picture, taken = FrameQueue(), np.zeros((4, 4, 3), np.uint8), []
     for n in range(40):
         looks.offer(Frame(picture, n / 5), still_for=n / 5 if n < 35 else 0)
         taken += [n] if looks.take(0) else []
@@ -265,15 +266,15 @@ def test_a_table_long_still_is_looked_at_less_often_until_anything_stirs():
 
 
 def test_a_busy_watcher_loses_only_old_looks_and_is_spared_dull_ones():
-    looks, picture = Backlog(), np.zeros((4, 4, 3), np.uint8)
+    looks, picture = FrameQueue(), np.zeros((4, 4, 3), np.uint8)
     for n in range(12):
         looks.offer(Frame(picture, n / 4), still_for=2)
     assert looks.waited(3) == 3
     assert [frame.time for frame in iter(lambda: looks.take(0), None)] == [0, 0.25, 1.25, 2.25]
-    looks = Backlog()
-    for n in range(MOST_LOOKS + 2):
+    looks = FrameQueue()
+    for n in range(FRAME_QUEUE.capacity + 2):
         looks.offer(Frame(picture, n), still_for=0)
     assert looks.dropped == 2
     # The first few may have been glanced at already.
-    kept = [*range(AHEAD), *range(AHEAD + 2, MOST_LOOKS + 2)]
+    kept = [*range(AHEAD), *range(AHEAD + 2, FRAME_QUEUE.capacity + 2)]
     assert [frame.time for frame in looks.waiting] == kept

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from vision.capture import quality
-from vision.capture.frame_queue import STILL_S, Backlog
+from vision.capture.frame_queue import STILL_S, FrameQueue
 from vision.capture.framing import Framing
 from vision.capture.photos import NoPictureError, open_photo
 from vision.capture.video import STEP_S, Frame, is_stream, shown_as, video_frames
@@ -20,7 +20,7 @@ from vision.tracking import motion
 RETRY_S = 2.0
 SILENCE_S = 1.2  # with no frame for so long, a camera is lost
 LIVELY_GAP_S = 0.055  # between the frames that are kept while anything moves: 15 a second
-BEHIND_S, BEHIND_GAP_S = 0.35, 0.09  # a watcher so far behind needs the time: 10 a second
+BEHIND_S, BEHIND_GAP_S = 0.35, 0.09  # a tracker so far behind needs the time: 10 a second
 LIGHTS_OFF = "The picture is black: is the light off, or the camera covered?"
 Frames = Generator[Frame, None, None]
 
@@ -41,7 +41,7 @@ class Feed:
         self.origin = time.monotonic()  # when the frames' clock stood at 0
         self.moved_at = 0.0  # on that clock
         self.arrivals = 0  # of frames, kept or not
-        self.looks = Backlog()  # five frames a second, for one watcher
+        self.looks = FrameQueue()  # five frames a second, for one tracker
         self._failure: str | None = None
         self._dark = False
         self._heard_at = self._kept_at = -math.inf
@@ -105,7 +105,7 @@ class Feed:
         return time.monotonic() - self.origin
 
     def _wanted(self, own_time: float) -> bool:
-        """Most of a frame's cost comes after this, and a still table needs few."""
+        """Whether to decode the frame at `own_time`. A still table needs few."""
         self.arrivals += 1
         t = self._heard_at = self._now() if self.live else own_time
         lively = BEHIND_GAP_S if self.live and self.behind > BEHIND_S else LIVELY_GAP_S

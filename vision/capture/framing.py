@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.geometry.boxes import Array
 
-_TURNS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
+_ROTATIONS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Framing:
 
     def upright(self, picture: Array) -> Array:
         picture = cv2.flip(picture, 1) if self.flip else picture
-        return cv2.rotate(picture, _TURNS[self.turn]) if self.turn else picture
+        return cv2.rotate(picture, _ROTATIONS[self.turn]) if self.turn else picture
 
     def table(self, picture: Array) -> Array:
         picture = self.upright(picture)

@@ -12,12 +12,23 @@ from vision.geometry.boxes import Array, outline_of
 from vision.observation import Observation, Outline
 
 BLACK = 28  # grey levels: with nothing brighter, the lights are off
-BRIGHTEST = 99.7  # a percentile
-BURNT = 247
-GLARE = 0.62  # card lengths across: no card has so wide a patch without ink
-CARDS_ACROSS = 11  # to go by when no card is in sight
-MEASURED_SIDE = 1920
-EDGE_REACH, EDGE_CONTRAST, SHARPEST = 21, 60, 98  # pixels, grey levels, and a percentile
+
+
+@dataclass(frozen=True)
+class QualitySettings:
+    """Measuring brightness, glare and blur."""
+
+    bright_percentile: float = 99.7
+    burnt: int = 247  # the grey level of glare
+    glare_width: float = 0.62  # card lengths: no card has so wide a patch without ink
+    cards_across: int = 11  # the scale to assume when no card is in sight
+    blur_side_px: int = 1920  # the picture's longer side, when blur is measured
+    edge_px: int = 21  # the window in which an edge's height is taken
+    edge_contrast: int = 60  # grey levels
+    sharp_percentile: int = 98
+
+
+QUALITY = QualitySettings()
 
 
 @dataclass(frozen=True)
@@ -29,13 +40,13 @@ class Quality:
 
 def brightness(small: Array) -> float:
     colours = np.moveaxis(small[::3, ::3], 2, 0).copy()  # numpy is slow along the last axis
-    return float(np.percentile(colours.max(0), BRIGHTEST))
+    return float(np.percentile(colours.max(0), QUALITY.bright_percentile))
 
 
 def _glare(small: Array, card_length: float) -> tuple[Outline, ...]:
-    across = max(3, round(GLARE * card_length))
+    across = max(3, round(QUALITY.glare_width * card_length))
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (across, across))
-    burnt = (small.min(2) >= BURNT).astype(np.uint8)
+    burnt = (small.min(2) >= QUALITY.burnt).astype(np.uint8)
     patches = cv2.morphologyEx(burnt, cv2.MORPH_OPEN, disc, borderValue=(0,))
     contours, _ = cv2.findContours(patches, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     height, width = small.shape[:2]
@@ -47,19 +58,26 @@ def _blur(picture: Array) -> float | None:
     """The spread of the sharpest edges, in pixels: an edge's height over its steepest slope."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     slope = cv2.magnitude(*(cv2.Sobel(grey, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (0, 1)))
-    height = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((EDGE_REACH, EDGE_REACH), np.uint8))
-    edges = height[::2, ::2] > EDGE_CONTRAST
-    if edges.sum() < EDGE_REACH**2:
+    height = cv2.morphologyEx(
+        grey, cv2.MORPH_GRADIENT, np.ones((QUALITY.edge_px, QUALITY.edge_px), np.uint8)
+    )
+    edges = height[::2, ::2] > QUALITY.edge_contrast
+    if edges.sum() < QUALITY.edge_px**2:
         return None
-    steepness = np.percentile(slope[::2, ::2][edges] / height[::2, ::2][edges], SHARPEST)
+    steepness = np.percentile(
+        slope[::2, ::2][edges] / height[::2, ::2][edges], QUALITY.sharp_percentile
+    )
     return float(1 / (steepness * math.sqrt(math.tau)))
 
 
 def measure(frame: Frame, seen: Observation | None) -> Quality:
-    """Until the cards have been looked for, a white patch may be one, and is not called glare."""
+    """A frame's brightness, glare and blur.
+
+    Glare needs an observation, `seen`: without the scale, a white patch may be a card.
+    """
     side, small = max(frame.picture.shape[:2]), frame.small
-    length = ((seen and seen.card_length) or side / CARDS_ACROSS) / side
-    picture = shrunk(frame.picture, MEASURED_SIDE)
+    length = ((seen and seen.card_length) or side / QUALITY.cards_across) / side
+    picture = shrunk(frame.picture, QUALITY.blur_side_px)
     blur = _blur(picture)
     return Quality(
         brightness(small),

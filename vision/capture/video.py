@@ -20,12 +20,14 @@ from vision.errors import VisionError
 from vision.geometry.boxes import Array, Cropper
 from vision.tracking import motion
 
-PATIENCE_S = 5.0  # for a stream to answer, and for its next frame
+STREAM_TIMEOUT_S = 5.0  # for a stream to answer, and for its next frame
 STEP_S = 0.19  # between the frames that are looked at: five a second
-AHEAD = 4  # looks that decoding may run ahead of the glances, and those of the readings
+AHEAD = 4  # frames that decoding may run ahead of the coarse pass, and that of the reading
 MOST_REORDERED = 16  # frames, by H.264's rules
 USUAL_RATE = 30  # frames a second, where a stream gives no times
-_PROMPTLY = {"analyzeduration": "300000"}  # microseconds; FFmpeg would study a stream for seconds
+_LOW_LATENCY = {
+    "analyzeduration": "300000"
+}  # microseconds; FFmpeg would study a stream for seconds
 
 Wanted = Callable[[float], bool]  # is asked once for each frame, with its time
 
@@ -79,7 +81,7 @@ def every(gap: float) -> Wanted:
     return wanted
 
 
-def _sparingly(film: InputContainer, needed: Wanted) -> Iterator[av.VideoFrame]:
+def _decode_needed(film: InputContainer, needed: Wanted) -> Iterator[av.VideoFrame]:
     """H.264's frames, less those that are not needed and that no other is built on.
 
     Packets come out of order, so some are held until all the earlier times are known.
@@ -131,7 +133,7 @@ def _decoded(
         return
     start, passed_over = None, None
     h264 = stream.codec_context.name == "h264"  # other codecs' spare frames may yet be built on
-    frames = _sparingly(film, needed) if needed and h264 else film.decode(stream)
+    frames = _decode_needed(film, needed) if needed and h264 else film.decode(stream)
     for number, frame in enumerate(frames):
         time = number / USUAL_RATE if frame.pts is None else frame.time
         start = time if start is None else start
@@ -154,8 +156,8 @@ def video_frames(
         # "file:" keeps a colon in a file's name from being taken for a protocol.
         with av.open(
             source if live else f"file:{source}",
-            options=_PROMPTLY if live else None,
-            timeout=PATIENCE_S,
+            options=_LOW_LATENCY if live else None,
+            timeout=STREAM_TIMEOUT_S,
         ) as film:
             if not film.streams.video:
                 raise VisionError(f"{name} has no pictures in it.")

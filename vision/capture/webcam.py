@@ -16,7 +16,7 @@ from vision.errors import VisionError
 
 WANTED_SIZE = (1920, 1080)
 FROZEN_S = 1.2
-SAMPLED = 4  # pixels apart
+FROZEN_STRIDE = 4  # pixels apart
 DEVICES = Path("/dev")
 BACKENDS = {
     "win32": (cv2.CAP_MSMF, cv2.CAP_DSHOW),
@@ -85,7 +85,7 @@ def webcam_frames(
             if not decoded:
                 break
             # A sensor always has noise, unless it is in the dark.
-            sample = picture[::SAMPLED, ::SAMPLED]
+            sample = picture[::FROZEN_STRIDE, ::FROZEN_STRIDE]
             same = np.array_equal(sample, sample if before is None else before)
             before = sample
             if not same or sample.max() < BLACK:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from itertools import product
 
@@ -11,12 +12,21 @@ import numpy as np
 from vision.geometry.boxes import BACKWARDS, Array, Box
 from vision.geometry.warps import squares
 
-STEP = 0.8  # of a card: the farthest that one lies from the rest
-# A deeper card explains more, and worse, than the next one; so several places are tried.
-PEAKS, TRIES, APART = 3, 4, 3
-
 Guess = tuple[str, Box]
 _Shape = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class SlidingSettings:
+    """Several places are kept, since a deeper card explains more, and worse, than the next."""
+
+    reach: float = 0.8  # a share of a card: the farthest that one lies from the rest
+    peaks: int = 3  # for each design, turn and way up
+    guesses: int = 4  # in all
+    apart_px: int = 3  # between two places that differ
+
+
+SLIDING = SlidingSettings()
 
 
 class Slider:
@@ -32,32 +42,39 @@ class Slider:
         self._spectra: dict[tuple[str, _Shape], list[Array]] = {}
 
     def guesses(
-        self, facts: Array, worth: Array, own: Array, names: Sequence[str], turns: Sequence[int]
+        self,
+        seen_and_free: Array,
+        worth: Array,
+        own: Array,
+        names: Sequence[str],
+        turns: Sequence[int],
     ) -> list[Guess]:
         """The places round the mask `own` at which a design explains most.
 
-        `facts` has three colours and whether a pixel is free. `worth` is a black card's gain.
+        `seen_and_free` is BGR, and 1 where a pixel is unexplained. `worth` is a black card's gain.
         """
         (x, y, across, down), (width, length) = cv2.boundingRect(own), self._size
-        size = round(across + 2 * STEP * width), round(down + 2 * STEP * length)
+        size = round(across + 2 * SLIDING.reach * width), round(down + 2 * SLIDING.reach * length)
         windows = (Box(x + across / 2, y + down / 2, *size, math.radians(turn)) for turn in turns)
-        peaks = [peak for window in windows for peak in self._peaks(facts, worth, window, names)]
+        peaks = [
+            peak for window in windows for peak in self._peaks(seen_and_free, worth, window, names)
+        ]
         distinct: list[Guess] = []
         for gain, name, place in sorted(peaks, key=lambda peak: -peak[0]):
-            if gain <= 0 or len(distinct) == TRIES:
+            if gain <= 0 or len(distinct) == SLIDING.guesses:
                 break
             if not any(name == other and _twins(place, box) for other, box in distinct):
                 distinct.append((name, place))
         return distinct
 
     def _peaks(
-        self, facts: Array, worth: Array, window: Box, names: Sequence[str]
+        self, seen_and_free: Array, worth: Array, window: Box, names: Sequence[str]
     ) -> Iterator[tuple[float, str, Box]]:
         size = round(window.width / self._step), round(window.length / self._step)
         width, length = self._coarse
         shape = cv2.getOptimalDFTSize(size[1]), cv2.getOptimalDFTSize(size[0])
         warp = window.sampling(size, self._step)
-        *colours, free = cv2.split(cv2.warpAffine(facts, warp, size, flags=BACKWARDS))
+        *colours, free = cv2.split(cv2.warpAffine(seen_and_free, warp, size, flags=BACKWARDS))
         planes = [cv2.warpAffine(worth, warp, size, flags=BACKWARDS), *colours]
         seen = [_spectrum(plane, shape) for plane in (*(each * free for each in planes), free)]
         rows, columns = size[1] - length + 1, size[0] - width + 1
@@ -67,9 +84,9 @@ class Slider:
             sums = cv2.idft(total, flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)
             # Without the conjugate it is a convolution: the design upside down, by its far corner.
             sums = (sums if upright else sums[length - 1 :, width - 1 :])[:rows, :columns].copy()
-            for _ in range(PEAKS):
+            for _ in range(SLIDING.peaks):
                 _, gain, _, at = cv2.minMaxLoc(sums)
-                cv2.circle(sums, at, math.ceil(APART / self._step), (0,), -1)
+                cv2.circle(sums, at, math.ceil(SLIDING.apart_px / self._step), (0,), -1)
                 x, y = warp @ (at[0] + (width - 1) / 2, at[1] + (length - 1) / 2, 1) + 0.5
                 yield gain, name, Box(x, y, *self._size, window.angle + math.pi * (not upright))
 
@@ -84,7 +101,7 @@ class Slider:
 
 
 def _twins(one: Box, other: Box) -> bool:
-    near = math.hypot(one.x - other.x, one.y - other.y) < APART
+    near = math.hypot(one.x - other.x, one.y - other.y) < SLIDING.apart_px
     return near and math.cos(one.angle - other.angle) > 0
 
 

@@ -14,30 +14,55 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.decks.designs import Deck, Match
+from vision.decks.designs import Deck, DesignMatch
 from vision.decks.sliding import Slider
 from vision.geometry.boxes import BACKWARDS, UNIT, Array, Box, Cropper, project
 from vision.geometry.warps import flattened, in_picture, squares
 from vision.labels import BACK
 
-WIDTH = 46  # of a card in the flattened pile, in pixels
-REACH = 3.2  # card widths from the top card's middle that a pile can spread
-MOST_CARDS = 9
-LEAST_SHOWING, LEAST_UNDER = 0.065, 0.1  # shares of a card
-HOPELESS = 0.7 * LEAST_SHOWING  # no nudge brings enough of such a guess into view
-# Colour differences, as shares of the top card's contrast.
-LOOSE, TIGHT = 0.9, 0.75
-SAME_ODDS, SHARPNESS, NOISE = 3, 4, 0.03  # for weighing the designs that a strip could be of
-PLAIN, CERTAIN = 0.6, 0.65  # merits: of a fit that needs no rivals, and one that is surely a card
-LEAST_REAL, RIVAL = 0.8, 0.02  # that the poorest fit is a card; of a name worth giving
-WORST = 4  # no pixel counts against a fit for more than so many tight differences
-NUDGES, MOST_NUDGES, NUDGE_TURN = (1.0, 0.5), 4, 1 / 30  # pixels; of each size; radians a pixel
-WHOLLY_FREE = 0.9
-LAMP = (0.75, 1.3)  # how much darker or brighter one lesson may have been than another
-FAINT, STANDS_OUT = 0.1, 0.4  # against the table, as shares of the top card's contrast
-STRANGE = 0.12  # of a card: this much beside a pile that is not table calls for other designs
 _WAYS = (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)
 _COLOURS = np.array([[1, 1, 1, 0]], np.float32)
+
+
+@dataclass(frozen=True)
+class SplaySettings:
+    """Finding covered cards. Shares are of a card; differences are of the top card's contrast."""
+
+    card_px: int = 46  # a card's width in the flattened pile
+    reach: float = 3.2  # card widths from the top card's middle that a pile can spread
+    max_cards: int = 9
+    min_showing: float = 0.065  # the share of a card that must show
+    hopeless: float = 0.7  # of that: no nudge brings enough of such a guess into view
+    min_under: float = 0.1  # the share of it that must lie under the pile
+    loose: float = 0.9  # the difference that a pixel is allowed while sliding
+    tight: float = 0.75  # and while a guess is refined
+    outlier_cap: int = 4  # no pixel costs more than so many squared tight differences
+    plain_merit: float = 0.6  # of a fit that needs no rivals
+    nudges_px: tuple[float, float] = (1.0, 0.5)
+    max_nudges: int = 4  # of each size
+    nudge_turn: float = 1 / 30  # radians for each pixel of nudge
+    faint: float = 0.1  # a squared difference from the table that could be a card
+    stands_out: float = 0.4  # and one that is plainly no table
+    unexplained: float = 0.12  # so large a share beside a pile calls for the other designs
+
+
+@dataclass(frozen=True)
+class StripSettings:
+    """Naming a covered card by the strip of it that shows."""
+
+    uncovered: float = 0.9  # the share of a pixel that must show
+    # how much darker or brighter one design's photo may be than another's
+    gains: tuple[float, float] = (0.75, 1.3)
+    noise: float = 0.03  # a misfit that any design has, as a share of the squared contrast
+    sharpness: int = 4  # odds fall with this power of the misfit
+    found_odds: int = 3  # in favour of the design that was found there
+    sure_merit: float = 0.65  # of a fit that is surely a card
+    min_confidence: float = 0.8  # that the poorest fit is a card
+    rival_chance: float = 0.02  # at which another design is listed too
+
+
+SPLAYS = SplaySettings()
+STRIPS = StripSettings()
 
 
 class _Search(NamedTuple):
@@ -53,6 +78,8 @@ _OTHERS = _Search((0, -8, 8), 2, 0.42)
 
 @dataclass(frozen=True)
 class Layer:
+    """One card of a pile."""
+
     names: dict[str, float]
     extent: Array  # four corners in the picture
     showing: Array
@@ -76,23 +103,25 @@ class _Fit:
     merit: float
 
 
-class _Pile:
+class _FlatPile:
     """The pile and its surroundings, flattened so that the top card is upright in the middle."""
 
-    def __init__(self, deck: Deck, cropper: Cropper, top: Match, around: Surroundings) -> None:
-        self.deck, self.size = deck, (WIDTH, round(WIDTH * deck.aspect))
-        self.play = round(REACH * WIDTH - WIDTH / 2)
+    def __init__(
+        self, deck: Deck, cropper: Cropper, top: DesignMatch, around: Surroundings
+    ) -> None:
+        self.deck, self.size = deck, (SPLAYS.card_px, round(SPLAYS.card_px * deck.aspect))
+        self.pad = round(SPLAYS.reach * SPLAYS.card_px - SPLAYS.card_px / 2)
         # The slant of a pose is too rough to carry far from its card.
         affine = cv2.estimateAffine2D(UNIT, top.corners, method=cv2.LMEDS)[0]
         pose = np.vstack([affine, [0, 0, 1]])
-        self.seen = flattened(cropper, pose, self.size, self.play)
-        self.bare = flattened(around.bare, pose, self.size, self.play) if around.bare else None
+        self.seen = flattened(cropper, pose, self.size, self.pad)
+        self.bare = flattened(around.bare, pose, self.size, self.pad) if around.bare else None
         self.to_picture = pose @ np.linalg.inv(
-            [[WIDTH, 0, self.play], [0, self.size[1], self.play], [0, 0, 1]]
+            [[SPLAYS.card_px, 0, self.pad], [0, self.size[1], self.pad], [0, 0, 1]]
         )
         self.own: Array = np.zeros(self.seen.shape[:2], np.uint8)
-        self.free = in_picture(cropper, pose, self.size, self.play)
-        middle = np.s_[self.play + 2 : -self.play - 2, self.play + 2 : -self.play - 2]
+        self.free = in_picture(cropper, pose, self.size, self.pad)
+        middle = np.s_[self.pad + 2 : -self.pad - 2, self.pad + 2 : -self.pad - 2]
         design = deck.shrunk(top.name, self.size)
         self._light(design[2:-2, 2:-2], self.seen[middle], self.free[middle])
         to_flat, self._in_sight = np.linalg.inv(self.to_picture), self.free.copy()
@@ -100,13 +129,15 @@ class _Pile:
             self._fill(self.free, project(to_flat, corners), 0)
         for outline in around.arms:
             cv2.fillPoly(self._in_sight, [project(to_flat, outline).astype(np.int32)], (0,))
-        self._facts = cv2.cvtColor(self.seen, cv2.COLOR_BGR2BGRA)  # and whether each pixel is free
+        self._seen_and_free = cv2.cvtColor(
+            self.seen, cv2.COLOR_BGR2BGRA
+        )  # and whether each pixel is free
         height, width = self.free.shape
         self.take(Box(width / 2, height / 2, *self.size, 0))
         self._designs: dict[str, Array] = {}
 
     def _light(self, design: Array, card: Array, shown: Array) -> None:
-        """The light now against that of the lesson: a gain for each colour, and a veil of glare."""
+        """Estimates the light against the design's photo: a gain and an offset for each colour."""
         (design_mean, design_spread), (mean, spread) = (
             map(np.ravel, cv2.meanStdDev(p, mask=shown)) for p in (design, card)
         )
@@ -116,7 +147,8 @@ class _Pile:
 
     @cached_property
     def unlike_table(self) -> Array:
-        near = np.flatnonzero(_grown(self.own, WIDTH * 2) & self.free)[::7]
+        """Each pixel's squared colour difference from the table."""
+        near = np.flatnonzero(_grown(self.own, SPLAYS.card_px * 2) & self.free)[::7]
         if not len(near):
             return squares(self.seen)
         around = self.seen.reshape(-1, 3)[near]
@@ -141,7 +173,7 @@ class _Pile:
         )
         self.own |= card
         self.free &= 1 - _grown(card, 3)
-        self._facts[..., 3] = self.free
+        self._seen_and_free[..., 3] = self.free
         points = cv2.findNonZero(showing)
         return place.corners if points is None else cv2.boxPoints(cv2.minAreaRect(points))
 
@@ -152,54 +184,59 @@ class _Pile:
 
     def _unlike_beside(self, by: float) -> Array:
         """The mask of what lies beside the pile, and is neither table nor card."""
-        rim = _grown(self.own, WIDTH // 2) & self.free
+        rim = _grown(self.own, SPLAYS.card_px // 2) & self.free
         unlike: Array = rim & (self.unlike_table > self.contrast * by)
         return unlike
 
     def bare_around(self) -> bool:
         """Whether too little beside the pile is unlike the table for a card to be showing."""
-        unlike = np.count_nonzero(self._unlike_beside(FAINT))
-        return bool(unlike < LEAST_SHOWING * math.prod(self.size) / 2)
+        unlike = np.count_nonzero(self._unlike_beside(SPLAYS.faint))
+        return bool(unlike < SPLAYS.min_showing * math.prod(self.size) / 2)
 
-    def strange(self) -> bool:
-        unlike: Array = self._unlike_beside(STANDS_OUT) & self._in_sight
+    def unexplained(self) -> bool:
+        """Whether enough beside the pile stands out from the table to try other designs."""
+        unlike: Array = self._unlike_beside(SPLAYS.stands_out) & self._in_sight
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
-        return bool(solid.sum() > STRANGE * math.prod(self.size) / 2)
+        return bool(solid.sum() > SPLAYS.unexplained * math.prod(self.size) / 2)
 
     @cached_property
     def _worth(self) -> Array:
-        worth: Array = np.minimum(self.unlike_table, self.contrast * LOOSE**2) - squares(self.seen)
+        worth: Array = np.minimum(self.unlike_table, self.contrast * SPLAYS.loose**2) - squares(
+            self.seen
+        )
         return worth
 
     @cached_property
     def _reward(self) -> Array:
-        reward: Array = np.minimum(self.unlike_table, self.contrast * TIGHT**2)
+        reward: Array = np.minimum(self.unlike_table, self.contrast * SPLAYS.tight**2)
         return reward
 
     def _under(self, plane: Array, place: Box) -> Array:
-        """Without the card's rim, which blends with whatever lies under it."""
+        """The crop of `plane` at `place`, without the rim, which blends with what is under it."""
         size = self.size[0] - 2, self.size[1] - 2
         return cv2.warpAffine(plane, place.sampling(size), size, flags=BACKWARDS)
 
-    def settle(self, name: str, place: Box) -> _Fit:
+    def refine(self, name: str, place: Box) -> _Fit:
         """Nudge a guess to where it fits best, and judge it there."""
         design = cv2.cvtColor(self.design(name)[1:-1, 1:-1], cv2.COLOR_BGR2BGRA)
-        tight = self.contrast * TIGHT**2
+        tight = self.contrast * SPLAYS.tight**2
 
         @cache
         def judged(x: float, y: float, turn: float) -> _Fit:
-            moved = place.moved(x, y).turned(turn * NUDGE_TURN)
-            under = self._under(self._facts, moved)
+            moved = place.moved(x, y).turned(turn * SPLAYS.nudge_turn)
+            under = self._under(self._seen_and_free, moved)
             free, difference = cv2.extractChannel(under, 3), under - design
-            misfit = np.minimum(cv2.transform(difference * difference, _COLOURS), WORST * tight)
+            misfit = np.minimum(
+                cv2.transform(difference * difference, _COLOURS), SPLAYS.outlier_cap * tight
+            )
             gain = float(np.vdot(free, self._under(self._reward, moved) - misfit))
             showing = cv2.sumElems(free)[0]
-            enough = showing > LEAST_SHOWING * place.area
+            enough = showing > SPLAYS.min_showing * place.area
             return _Fit(name, moved, gain, gain / tight / showing if enough else 0)
 
         best = 0.0, 0.0, 0.0
-        for step in NUDGES:
-            for _ in range(MOST_NUDGES):
+        for step in SPLAYS.nudges_px:
+            for _ in range(SPLAYS.max_nudges):
                 x, y, turn = at = best
                 nearby = ((x + a * step, y + b * step, turn + c * step) for a, b, c in _WAYS)
                 if (best := max(at, *nearby, key=lambda move: judged(*move).gain)) == at:
@@ -207,35 +244,45 @@ class _Pile:
         return judged(*best)
 
     def names(self, fit: _Fit) -> dict[str, float]:
-        """Designs can share a background, and then a strip may be of either."""
-        under = self._under(self._facts, fit.place).reshape(-1, 4)
-        free = np.flatnonzero(under[:, 3] > WHOLLY_FREE)
+        """The likeliest designs of the strip that shows at `fit`, with their chances."""
+        under = self._under(self._seen_and_free, fit.place).reshape(-1, 4)
+        free = np.flatnonzero(under[:, 3] > STRIPS.uncovered)
         seen, misfits = under[free, :3], {}
         for name in self.deck.faces.keys() - {BACK}:
             pixels = self.design(name)[1:-1, 1:-1].reshape(-1, 3)
             ways = (pixels.take(places, 0) for places in (free, -1 - free))
             misfits[name] = min(_misfit(seen, design) for design in ways) / self.contrast
-        least = min(misfits.values()) + NOISE
-        odds = {name: (least / (misfit + NOISE)) ** SHARPNESS for name, misfit in misfits.items()}
-        odds[fit.name] *= SAME_ODDS
-        real = float(np.interp(fit.merit, [_OWN.least, CERTAIN], [LEAST_REAL, 1]))
+        least = min(misfits.values()) + STRIPS.noise
+        odds = {
+            name: (least / (misfit + STRIPS.noise)) ** STRIPS.sharpness
+            for name, misfit in misfits.items()
+        }
+        odds[fit.name] *= STRIPS.found_odds
+        real = float(
+            np.interp(fit.merit, [_OWN.least, STRIPS.sure_merit], [STRIPS.min_confidence, 1])
+        )
         chances = {name: odds[name] * real / sum(odds.values()) for name in odds}
         ranked = sorted(odds, key=lambda name: (-odds[name], name))[:3]
-        return {name: round(chances[name], 3) for name in ranked if chances[name] > RIVAL}
+        return {
+            name: round(chances[name], 3) for name in ranked if chances[name] > STRIPS.rival_chance
+        }
 
     def next_card(self, names: list[str], search: _Search) -> _Fit | None:
+        """The best fit of one of `names` under the cards found so far, if any is good enough."""
         fits, (turns, step, least) = [], search
         slider = Slider(self.design, self.size, step)
-        guesses = partial(slider.guesses, self._facts, self._worth, self.own)
+        guesses = partial(slider.guesses, self._seen_and_free, self._worth, self.own)
         # Most cards lie nearly square on the last, so the other turns are seldom needed.
         stages = (guesses(names, some) for some in (turns[:1], turns[1:]))
         for name, place in chain.from_iterable(stages):
-            if self._under(self.free, place).mean() < HOPELESS:
+            if self._under(self.free, place).mean() < SPLAYS.hopeless * SPLAYS.min_showing:
                 continue
-            fits.append(self.settle(name, place))
-            if fits[-1].merit > PLAIN:
+            fits.append(self.refine(name, place))
+            if fits[-1].merit > SPLAYS.plain_merit:
                 break
-        lying_under = (fit for fit in fits if self._under(self.own, fit.place).mean() > LEAST_UNDER)
+        lying_under = (
+            fit for fit in fits if self._under(self.own, fit.place).mean() > SPLAYS.min_under
+        )
         return max(
             (fit for fit in lying_under if fit.merit > least),
             key=lambda fit: fit.gain * fit.merit**3,
@@ -252,21 +299,21 @@ def _grown(mask: Array, by: int) -> Array:
 
 
 def _misfit(seen: Array, design: Array) -> float:
-    """Each lesson had its own share of the lamp, so brightness is allowed for."""
+    """The mean squared difference, allowing for the brightness of the design's own photo."""
     gain = float(np.vdot(seen, design) / (np.vdot(design, design) + 1))
-    difference = seen - min(max(gain, LAMP[0]), LAMP[1]) * design
+    difference = seen - min(max(gain, STRIPS.gains[0]), STRIPS.gains[1]) * design
     return float(np.vdot(difference, difference)) / max(1, len(seen))
 
 
-def peel(deck: Deck, cropper: Cropper, top: Match, around: Surroundings) -> list[Layer]:
+def peel(deck: Deck, cropper: Cropper, top: DesignMatch, around: Surroundings) -> list[Layer]:
     """The cards of a pile, top first."""
     layers = [Layer(top.names, top.corners, top.corners, top.fit)]
     if top.name == BACK:
         return layers
-    pile, name = _Pile(deck, cropper, top, around), top.name
-    while len(layers) < MOST_CARDS and not pile.bare_around():
+    pile, name = _FlatPile(deck, cropper, top, around), top.name
+    while len(layers) < SPLAYS.max_cards and not pile.bare_around():
         fit = pile.next_card([name], _OWN)
-        if not fit and pile.strange():
+        if not fit and pile.unexplained():
             fit = pile.next_card([n for n in deck.faces if n not in (name, BACK)], _OTHERS)
         if not fit:
             break

@@ -18,12 +18,22 @@ from vision.geometry.boxes import Array, Box
 from vision.labels import KINDS
 from vision.offline import silence_ultralytics
 
-LEAST_SCORE = 0.1  # low, because a reader checks each find
-SAME_THING = 0.45  # two boxes of a kind that overlap more are one thing
-MOST_BOXES = 6000
-CROWD, CELL = 300, 256  # more boxes are first thinned out in squares of so many pixels
 STRIDE = 32
-LARGE = 400_000  # pixels
+
+
+@dataclass(frozen=True)
+class DetectorSettings:
+    """Thresholds and non-maximum suppression."""
+
+    min_score: float = 0.1  # low, because a reader checks each detection
+    nms_iou: float = 0.45
+    max_boxes: int = 6000
+    crowd: int = 300  # more boxes than this are first suppressed cell by cell
+    cell_px: int = 256
+    threaded_area: int = 400_000  # pixels: a larger input gets every core
+
+
+DETECTOR = DetectorSettings()
 
 
 @dataclass(frozen=True)
@@ -43,7 +53,7 @@ class Runner(Protocol):
 
 class OnnxRunner:
     def __init__(self, path: Path) -> None:
-        self._network = Network(path, LARGE)
+        self._network = Network(path, DETECTOR.threaded_area)
         facts = self._network.metadata
         free_size = all(isinstance(side, str) for side in self._network.shape[2:])
         if facts.get("task") != "obb" or facts.get("end2end") == "True" or not free_size:
@@ -54,7 +64,7 @@ class OnnxRunner:
 
     def boxes(self, picture: Array) -> Array:
         rows = self._network(picture[None])[0].T
-        rows = rows[rows[:, 4:-1].max(1) > LEAST_SCORE]
+        rows = rows[rows[:, 4:-1].max(1) > DETECTOR.min_score]
         scores = rows[:, 4:-1]
         return np.column_stack([rows[:, :4], rows[:, -1], scores.max(1), scores.argmax(1)])
 
@@ -83,9 +93,9 @@ class UltralyticsRunner:
             (result,) = self._model.predict(
                 picture,
                 imgsz=picture.shape[:2],
-                conf=LEAST_SCORE,
+                conf=DETECTOR.min_score,
                 iou=1.0,
-                max_det=MOST_BOXES,
+                max_det=DETECTOR.max_boxes,
                 verbose=False,
             )
         rows: Array = result.obb.data.cpu().numpy()
@@ -112,14 +122,16 @@ class Detector:
         below, beside = (-side % STRIDE for side in picture.shape[:2])
         padded = cv2.copyMakeBorder(picture, 0, below, 0, beside, cv2.BORDER_REPLICATE)
         rows = self._runner.boxes(padded)
-        rows = rows[np.argsort(-rows[:, 5], kind="stable")][:MOST_BOXES]
+        rows = rows[np.argsort(-rows[:, 5], kind="stable")][: DETECTOR.max_boxes]
         found: list[Detection] = []
         for number, kind in self._runner.names.items():
             some = rows[rows[:, 6] == number].tolist() if kind in KINDS else []
-            if len(some) > CROWD:  # each is held against all that are kept, however far off
+            if (
+                len(some) > DETECTOR.crowd
+            ):  # each is held against all that are kept, however far off
                 cells = defaultdict[tuple[float, float], list[list[float]]](list)
                 for row in some:
-                    cells[row[0] // CELL, row[1] // CELL].append(row)
+                    cells[row[0] // DETECTOR.cell_px, row[1] // DETECTOR.cell_px].append(row)
                 some = [row for cell in cells.values() for row in _thinned(cell)]
             found += (Detection(kind, Box(*row[:5]).lengthwise(), row[5]) for row in _thinned(some))
         return found
@@ -128,12 +140,14 @@ class Detector:
 def _thinned(rows: list[list[float]]) -> list[list[float]]:
     """The surest of the boxes that overlap, surest first."""
     shapes = [((x, y), (w, h), math.degrees(angle)) for x, y, w, h, angle, *_ in rows]
-    kept = cv2.dnn.NMSBoxesRotated(shapes, [row[5] for row in rows], 0, SAME_THING)
+    kept = cv2.dnn.NMSBoxesRotated(shapes, [row[5] for row in rows], 0, DETECTOR.nms_iou)
     return [rows[n] for n in kept]
 
 
-def grouped(detections: Iterable[Detection], overlap: float = SAME_THING) -> list[list[Detection]]:
-    """Detections from several looks, gathered by the thing they are of, surest first."""
+def grouped(
+    detections: Iterable[Detection], overlap: float = DETECTOR.nms_iou
+) -> list[list[Detection]]:
+    """Detections from several passes, grouped where their IoU exceeds `overlap`, surest first."""
     groups: list[list[Detection]] = []
     for found in sorted(detections, key=lambda found: -found.score):
         home = next((group for group in groups if group[0].box.overlap(found.box) > overlap), None)

@@ -18,7 +18,7 @@ WEIGHTS = (
     _PACKAGE / "weights" if (_PACKAGE / "weights").is_dir() else _PACKAGE.parent / "models/weights"
 )
 
-BATCH = 32  # crops: enough for two cores, and little memory
+CROP_BATCH = 32  # crops: enough for two cores, and little memory
 
 Answers = dict[str, Array]
 
@@ -59,15 +59,17 @@ class Network:
 
 
 class Reader:
+    """A small classifier of upright crops, with one softmax for each head of its `spec`."""
+
     def __init__(self, spec: ReaderSpec, weights: Path) -> None:
         self.spec = spec
-        self._network = Network(weights / f"{spec.name}.onnx", BATCH * math.prod(spec.size))
+        self._network = Network(weights / f"{spec.name}.onnx", CROP_BATCH * math.prod(spec.size))
 
     def read(self, crops: list[Array]) -> list[Answers]:
         """For each crop, each head's probabilities."""
         if not crops:
             return []
-        batches = (crops[start : start + BATCH] for start in range(0, len(crops), BATCH))
+        batches = (crops[start : start + CROP_BATCH] for start in range(0, len(crops), CROP_BATCH))
         scores = np.vstack([self._network(np.stack(batch)) for batch in batches])
         ends = accumulate(map(len, self.spec.heads.values()), initial=0)
         parts = (scores[:, start:end] for start, end in pairwise(ends))

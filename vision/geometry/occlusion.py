@@ -10,7 +10,7 @@ from vision.geometry.boxes import Box
 from vision.observation import Outline, Thing
 
 COVERS = 0.15  # the share of the smaller of two things that must overlap
-NEAR = 0.7  # card lengths between middles, beyond which nothing can overlap so much
+COVER_REACH = 0.7  # card lengths between middles, beyond which nothing can overlap so much
 
 
 @lru_cache(maxsize=256)  # most of a board is as it was
@@ -19,12 +19,12 @@ def _box(outline: Outline) -> Box:
 
 
 def with_covers(things: Sequence[Thing], arms: Sequence[Box] = ()) -> list[Thing]:
-    """Adds to each thing's `covered_by`, and sets `under_arm`."""
+    """The same things, with `covered_by` added to and `under_arm` set, from their overlaps."""
     showing = [_box(thing.outline) for thing in things]
     centers, linked = np.array([box.center for box in showing]), []
     for number, (thing, own) in enumerate(zip(things, showing, strict=True)):
         extent, over = _box(thing.extent), set(thing.covered_by)
-        near = np.linalg.norm(centers - extent.center, axis=1) < extent.length * NEAR
+        near = np.linalg.norm(centers - extent.center, axis=1) < extent.length * COVER_REACH
         near[number] = False
         for n in np.flatnonzero(near).tolist() if thing.kind == "card" else ():
             shared = showing[n].shared_area(extent)

@@ -1,4 +1,4 @@
-"""Lays a card flat. A pose takes the unit square to its place in a picture."""
+"""Rectifies a card. A pose is the homography from the unit square to the card's pixels."""
 
 import cv2
 import numpy as np
@@ -9,30 +9,32 @@ SEEN_BLUR = 0.7  # pixels
 
 
 def pose_of(corners: Array) -> Array:
+    """The pose of a card with these corners, clockwise from its top left."""
     return cv2.getPerspectiveTransform(UNIT, corners.astype(np.float32))
 
 
-def _window(pose: Array, size: tuple[int, int], play: int) -> tuple[Array, tuple[int, int]]:
+def _window(pose: Array, size: tuple[int, int], pad: int) -> tuple[Array, tuple[int, int]]:
     width, height = size
-    to_unit = np.array([[1 / width, 0, -play / width], [0, 1 / height, -play / height], [0, 0, 1]])
-    return pose @ to_unit, (width + 2 * play, height + 2 * play)
+    to_unit = np.array([[1 / width, 0, -pad / width], [0, 1 / height, -pad / height], [0, 0, 1]])
+    return pose @ to_unit, (width + 2 * pad, height + 2 * pad)
 
 
-def flattened(cropper: Cropper, pose: Array, size: tuple[int, int], play: int = 0) -> Array:
-    """What lies at `pose`, as `Deck.shrunk` would give it, with `play` pixels more all round."""
-    flat = cropper.warped(*_window(pose, size, play))
+def flattened(cropper: Cropper, pose: Array, size: tuple[int, int], pad: int = 0) -> Array:
+    """The card at `pose` as a blurred float picture of `size`, with `pad` pixels round it."""
+    flat = cropper.warped(*_window(pose, size, pad))
     return cv2.GaussianBlur(flat.astype(np.float32), (0, 0), SEEN_BLUR)
 
 
-def in_picture(cropper: Cropper, pose: Array, size: tuple[int, int], play: int = 0) -> Array:
-    """The mask of that which does not run off the picture."""
-    return cv2.erode(cropper.inside(*_window(pose, size, play)), np.ones((3, 3), np.uint8))
+def in_picture(cropper: Cropper, pose: Array, size: tuple[int, int], pad: int = 0) -> Array:
+    """The mask of the pixels of `flattened` that lie inside the picture."""
+    return cv2.erode(cropper.inside(*_window(pose, size, pad)), np.ones((3, 3), np.uint8))
 
 
 def summed(picture: Array) -> Array:
-    """Over its colours, which numpy is slow to do."""
+    """The sum of the three channels, which numpy is slow to take."""
     return cv2.transform(picture, np.ones((1, 3), np.float32))
 
 
 def squares(picture: Array) -> Array:
+    """Each pixel's squared length."""
     return summed(picture * picture)

@@ -11,19 +11,30 @@ from vision.geometry.boxes import Array, Box, Cropper
 from vision.labels import INDEX_READER
 from vision.observation import LIKELY
 
-SAME_INDEX = 0.3  # overlap
-PART_OF = 0.4  # of the smaller box: half an index is often found beside the whole
-LEAST_QUALITY = 0.2
-JOKER_ODDS = 0.2  # jokers are so varied that the reader takes any odd print for one
-SQUARISH = 1.35  # length over width: a joker's star, which has no way up
-PLAIN = 0.5  # the least chance of being an upright index
-MIRROR_LEAD, MIRROR_MARGIN = 1.25, 0.5  # how much better a mirrored picture must read
-MIRROR_SAMPLES = 24
-SAME_WAY = 0.5  # the cosine between two readings of an index
+
+@dataclass(frozen=True)
+class IndexSettings:
+    """Reading corner indices."""
+
+    same_iou: float = 0.3
+    # a share of the smaller box: half an index is often found beside the whole
+    part_of: float = 0.4
+    min_quality: float = 0.2
+    joker_odds: float = 0.2  # jokers are so varied that the reader takes any odd print for one
+    # length over width: below it, a joker's mark is a star with no way up
+    star_aspect: float = 1.35
+    min_upright: float = 0.5  # the chance of being an upright index
+    same_way: float = 0.5  # the cosine between two readings of an index
+    mirror_ratio: float = 1.25  # a mirrored picture must read so many times better
+    mirror_margin: float = 0.5  # and this much more
+    mirror_samples: int = 24  # indices that are tried
+
+
+INDICES = IndexSettings()
 
 
 @dataclass(frozen=True)
-class Index:
+class CornerIndex:
     box: Box  # upright
     names: Array  # the chance of each of FACES
     left: float  # the chance that it is a top left corner, not a top right one
@@ -44,7 +55,7 @@ class Index:
 
     @property
     def has_direction(self) -> bool:
-        return self.box.length > SQUARISH * self.box.width or not self.joker
+        return self.box.length > INDICES.star_aspect * self.box.width or not self.joker
 
 
 def face_chances(rank: Array, suit: Array, joker: float) -> Array:
@@ -64,44 +75,47 @@ def _both_ways(cropper: Cropper, boxes: list[Box]) -> list[Array]:
     return [turned for crop in crops for turned in (crop, crop[::-1, ::-1])]
 
 
-def read_indices(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[Index]:
-    """Each index once, from all the looks that found it."""
-    indices, groups = [], grouped(found, SAME_INDEX)
+def read_indices(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[CornerIndex]:
+    """Each index once, with the readings from all the passes that found it averaged."""
+    indices, groups = [], grouped(found, INDICES.same_iou)
     crops = [_both_ways(cropper, [detection.box for detection in group]) for group in groups]
     for group, read in zip(groups, reader.read_each(crops), strict=True):
         ways = [way for each in group for way in (each.box, each.box.turned(math.pi))]
         readings = list(zip(ways, read, strict=True))
         best, answers = max(readings, key=lambda reading: _clearness(reading[1]))
-        if _upright(answers) < PLAIN:
+        if _upright(answers) < INDICES.min_upright:
             continue
-        agreeing = [a for way, a in readings if math.cos(way.angle - best.angle) > SAME_WAY]
+        agreeing = [a for way, a in readings if math.cos(way.angle - best.angle) > INDICES.same_way]
         weights = np.array([_upright(a) for a in agreeing])
         rank, suit, corner = (
             np.average([a[head] for a in agreeing], axis=0, weights=weights)
             for head in ("rank", "suit", "corner")
         )
-        rank[-1] *= JOKER_ODDS
+        rank[-1] *= INDICES.joker_odds
         rank /= rank.sum()
         seen = 1 - math.prod(1 - detection.score for detection in group)
         presence = seen * float(np.average(weights, weights=weights))
         indices.append(
-            Index(best, face_chances(rank[:-1], suit, rank[-1]), float(corner[0]), presence)
+            CornerIndex(best, face_chances(rank[:-1], suit, rank[-1]), float(corner[0]), presence)
         )
-    kept: list[Index] = []
+    kept: list[CornerIndex] = []
     for index in sorted(indices, key=lambda index: -index.quality * (1 - index.names[-1] / 2)):
-        if index.quality > LEAST_QUALITY and not any(_same_print(index.box, k.box) for k in kept):
+        if index.quality > INDICES.min_quality and not any(
+            _same_print(index.box, k.box) for k in kept
+        ):
             kept.append(index)
     return kept
 
 
 def _same_print(one: Box, other: Box) -> bool:
-    return one.shared_area(other) > PART_OF * min(one.area, other.area)
+    return one.shared_area(other) > INDICES.part_of * min(one.area, other.area)
 
 
 def looks_mirrored(reader: Reader, cropper: Cropper, found: list[Detection]) -> bool:
-    """Some cameras show a mirror image, where a 2 passes for a 5."""
+    """Whether the indices read better flipped. In a mirror image, a 2 passes for a 5."""
     crops = _both_ways(
-        cropper, [group[0].box for group in grouped(found, SAME_INDEX)[:MIRROR_SAMPLES]]
+        cropper,
+        [group[0].box for group in grouped(found, INDICES.same_iou)[: INDICES.mirror_samples]],
     )
 
     def clearness(some: list[Array]) -> float:
@@ -109,5 +123,5 @@ def looks_mirrored(reader: Reader, cropper: Cropper, found: list[Detection]) -> 
 
     return (
         clearness([crop[:, ::-1] for crop in crops])
-        > MIRROR_LEAD * clearness(crops) + MIRROR_MARGIN
+        > INDICES.mirror_ratio * clearness(crops) + INDICES.mirror_margin
     )

@@ -1,4 +1,4 @@
-"""One frame, roughly seen: what has changed, what moves, what is hidden, and what lies where."""
+"""The coarse pass's result for one frame: masks of change, motion and arms, and detections."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,60 +9,77 @@ import cv2
 import numpy as np
 
 from vision.detection.detector import Detection
-from vision.geometry.boxes import Array, Box, Cropper, Window
+from vision.geometry.boxes import Array, Box, Cropper
+from vision.geometry.masks import drawn, share_of
 from vision.observation import Arm
-from vision.tracking.arms import drawn, share_of
 
-MARGIN = 0.14  # card lengths round a thing that must be clear too
-DISTURBED, TOUCHED = 0.02, 0.04  # shares of a thing that have changed, or have an arm on them
+
+@dataclass(frozen=True)
+class ClearanceSettings:
+    """When a thing counts as undisturbed and in the clear."""
+
+    margin: float = 0.14  # card lengths round a thing that must be clear too
+    changed: float = 0.02  # the share of a thing that may have changed
+    touched: float = 0.04  # the share of a thing that may have an arm on it
+
+
+CLEARANCE = ClearanceSettings()
 
 
 @dataclass(frozen=True)
 class CoarseFrame:
-    """Masks are thumbnails; shapes are in the picture's pixels."""
+    """Masks are thumbnails. Shapes are four corners in the picture's pixels.
+
+    Margins are in card lengths, and `card_length` is in the picture's pixels.
+    """
 
     time: float
     cropper: Cropper
     card_length: float
     found: list[Detection]
-    changed: Array  # since the table was last settled there
+    changed: Array  # against the background
     moving: Array
     hidden: Array
     limbs: Array  # of what is hidden, the part that is surely under a hand or an arm
-    searched: Array
+    searched: Array  # what the detector was shown
     arms: list[Arm]
-    afresh: bool  # the scale has just been found, and nothing known from before holds
+    rescaled: bool  # the scale has just been found, and nothing known from before holds
 
     @classmethod
     def of_still_table(
         cls, time: float, cropper: Cropper, card_length: float, shape: tuple[int, ...]
     ) -> Self:
         none = np.zeros(shape, np.uint8)
-        return cls(time, cropper, card_length, [], none, none, none, none, none, [], afresh=False)
+        return cls(time, cropper, card_length, [], none, none, none, none, none, [], rescaled=False)
 
     @property
     def whole(self) -> bool:
+        """Whether the detector has searched all of the picture."""
         return bool(self.searched.all())
 
     @cached_property
     def scale(self) -> float:
+        """Thumbnail pixels for each of the picture's."""
         return float(self.changed.shape[1] / self.cropper.picture.shape[1])
 
     @cached_property
     def unsettled(self) -> Array:
+        """The mask of what moves or is hidden."""
         return cv2.dilate(cv2.max(self.hidden, self.moving), np.ones((3, 3), np.uint8))
 
     @cached_property
     def handled(self) -> Array:
+        """The mask of what moves or is surely under a limb."""
         return cv2.dilate(cv2.max(self.limbs, self.moving), np.ones((3, 3), np.uint8))
 
     @cached_property
     def altered(self) -> Array:
-        """What has changed and come to rest."""
+        """The mask of what has changed and come to rest."""
         altered: Array = self.changed & (1 - self.unsettled)
         return altered
 
     def small(self, shapes: Iterable[Array], margin: float = 0.0) -> list[Array]:
+        """The shapes in thumbnail pixels, grown by `margin`."""
         more = 2 * margin * self.card_length
         boxes = map(Box.fit, shapes)
         grown = (Box(b.x, b.y, b.width + more, b.length + more, b.angle) for b in boxes)
@@ -72,13 +89,14 @@ class CoarseFrame:
         return drawn(self.changed.shape, self.small(shapes, margin))
 
     def share(self, mask: Array, shapes: Iterable[Array], margin: float = 0.0) -> float:
+        """The share of the shapes, grown by `margin`, that `mask` covers."""
         return share_of(mask, self.small(shapes, margin))
 
     def still(self, shapes: list[Array]) -> bool:
-        return self.share(self.moving, shapes) < DISTURBED
+        return self.share(self.moving, shapes) < CLEARANCE.changed
 
-    def touched(self, shapes: list[Array], margin: float = MARGIN) -> bool:
-        return self.share(self.hidden, shapes, margin) >= TOUCHED
+    def touched(self, shapes: list[Array], margin: float = CLEARANCE.margin) -> bool:
+        return self.share(self.hidden, shapes, margin) >= CLEARANCE.touched
 
     def near(self, mask: Array, box: Box) -> bool:
         """A quick test of whether a mask comes within a card's length of a box's middle."""
@@ -86,38 +104,19 @@ class CoarseFrame:
         around = mask[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach]
         return bool(np.count_nonzero(around))
 
-    def clear(self, shapes: list[Array], margin: float = MARGIN) -> bool:
+    def clear(self, shapes: list[Array], margin: float = CLEARANCE.margin) -> bool:
         return self.still(shapes) and not self.touched(shapes, margin)
 
     def let_go(self, shapes: list[Array]) -> bool:
-        """Still, with no limb on or just beside them, though they may yet count as hidden."""
-        return self.still(shapes) and self.share(self.handled, shapes, MARGIN) < TOUCHED
+        """Whether the shapes are still, with no limb on or beside them. They may yet be hidden."""
+        return (
+            self.still(shapes)
+            and self.share(self.handled, shapes, CLEARANCE.margin) < CLEARANCE.touched
+        )
 
     def settled(self, shapes: list[Array]) -> bool:
-        """Clear, and with nothing moving just beside them either."""
-        return self.still(shapes) and self.share(self.unsettled, shapes, MARGIN) < TOUCHED
-
-
-def boxed(mask: Array, margin: float) -> Array:
-    """Separate rectangles round everything in a mask."""
-    boxes = np.zeros_like(mask)
-    # Rectangles that touch are boxed again.
-    for some, more in ((mask, round(margin)), (boxes, 0), (boxes, 0)):
-        for x, y, across, down in _bounds(some):
-            far = x + across + more - 1, y + down + more - 1
-            cv2.rectangle(boxes, (x - more, y - more), far, (1,), -1)
-    return boxes
-
-
-def windows(boxes: Array, width: int) -> list[Window]:
-    """The rectangles of a mask, in the pixels of a picture of that width."""
-    scale = boxes.shape[1] / width
-    return [
-        (np.array([x, y]) / scale, np.array([x + across, y + down]) / scale)
-        for x, y, across, down in _bounds(boxes)
-    ]
-
-
-def _bounds(mask: Array) -> list[cv2.typing.Rect]:
-    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    return [cv2.boundingRect(contour) for contour in contours]
+        """Whether the shapes are still, with nothing hidden or moving on or beside them."""
+        return (
+            self.still(shapes)
+            and self.share(self.unsettled, shapes, CLEARANCE.margin) < CLEARANCE.touched
+        )

@@ -1,9 +1,10 @@
-"""Follows motion and arms on small pictures, and runs the detector roughly where there is any."""
+"""The coarse pass: background subtraction on thumbnails, and the detector on what changed."""
 
 import math
 import statistics
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
@@ -12,105 +13,124 @@ import numpy as np
 
 from vision.capture.video import STEP_S, Frame
 from vision.detection.detector import Detection
-from vision.detection.scale_search import look_at
+from vision.detection.scale_search import detect_at_scale
 from vision.geometry.boxes import Array, Cropper
+from vision.geometry.masks import boxed, drawn, share_of, windows
 from vision.objects.pieces import Reach
 from vision.observation import Arm
 from vision.recognizer import Recognizer
 from vision.tracking import motion
-from vision.tracking.arms import HOLDS_HAND, Intruder, arms_of, drawn, intruders, share_of
-from vision.tracking.coarse_frame import CoarseFrame, boxed, windows
+from vision.tracking.arms import ARMS, EdgeBlob, arms_of, edge_blobs
+from vision.tracking.coarse_frame import CoarseFrame
 
-SURVEY_S = 1.0  # between searches for the first card
-WHOLE_LOOK_S = 4.0  # between looks at all of a table that has changed, for anything that was missed
-AROUND = 0.75  # card lengths round a change that are looked at too
-LOST_S = 10.0  # with no card for this long, the camera may have been raised or lowered
-REST_S = 0.7  # an arm that has been still this long hides only what lies under it
-STAY_S = 3.0  # something large that has been still this long is part of the table
-LASTING_S = 5.0  # a place that was as it was for this long was table, and no arm
-LARGE = 3.5  # in square card lengths
-SLEEVE = 1.5  # its width with its shadow, in card lengths
-BUMPED = 0.3  # of the picture
-GLANCE = 58  # a card's length in the detector's view
-LENGTHS_KEPT = 25
+
+@dataclass(frozen=True)
+class CoarseSettings:
+    """Where, how often and at what size the detector runs in the coarse pass."""
+
+    card_px: int = 58  # a card's length in the detector's input
+    context: float = 0.75  # card lengths round a change that are searched too
+    full_search_s: float = 4.0  # between searches of all of a table that has changed
+    scale_search_s: float = 1.0  # between searches for the first card
+    scale_lost_s: float = 10.0  # with no card for this long, the camera may have been moved
+    lengths_kept: int = 25  # the scale is the median of so many card lengths
+
+
+@dataclass(frozen=True)
+class OcclusionSettings:
+    """Telling what hides the table from what has become part of it."""
+
+    arm_rest_s: float = 0.7  # an arm that has been still this long hides only what lies under it
+    head_rest_s: float = 3.0  # something large that has been still this long is background
+    lasting_s: float = 5.0  # a place that stayed the same this long was table, and no arm
+    head_area: float = 3.5  # square card lengths, at least
+    bump_area: float = 0.3  # a share of the picture: a larger change is a bump, and no head
+    sleeve_width: float = 1.5  # card lengths, with its shadow
+
+
+COARSE = CoarseSettings()
+OCCLUSION = OcclusionSettings()
 
 
 class Feedback(NamedTuple):
-    """What a closer reading made of an earlier frame."""
+    """From the full-size pass to the coarse one: the card length, in pixels, found at `time`."""
 
     time: float = -math.inf
-    anything: bool = False
+    anything: bool = False  # was on the table
     card_length: float | None = None
 
 
 class CoarsePass:
-    """`card_lengths` gives those of some cards in a picture whose scale is unknown."""
+    """`card_lengths` measures some cards, in pixels, in a picture whose scale is unknown."""
 
     def __init__(
         self, recognizer: Recognizer, card_lengths: Callable[[Array], list[float]]
     ) -> None:
         self._recognizer, self._card_lengths = recognizer, card_lengths
-        self._lengths: deque[float] = deque(maxlen=LENGTHS_KEPT)
+        self._lengths: deque[float] = deque(maxlen=COARSE.lengths_kept)
         self._size: tuple[int, ...] = ()
-        self._survey_at = self._scaled_at = 0.0
+        self._scale_search_at = self._scaled_at = 0.0
         self._previous: Array = np.zeros((1, 1, 3), np.uint8)
-        self._table = self._previous  # as last settled
-        self._older = self._table  # each place as it lastingly was before it changed
+        self._background = self._previous  # as last settled
+        self._old_background = self._background  # each place as it lastingly was before it changed
         self._altered_at: Array = np.zeros((1, 1))
         self._moved_at: Array = np.zeros((1, 1), np.float32)
         self._unsettled: Array = np.zeros((1, 1), np.uint8)
-        self._whole_look_at = 0.0
-        self._unsearched = False  # something has changed since the last whole look
+        self._full_search_at = 0.0
+        self._unsearched = False  # something has changed since the last full search
 
-    def glance(self, frame: Frame, tidings: Feedback) -> CoarseFrame | None:
-        """None until a card has shown the scale."""
+    def process(self, frame: Frame, feedback: Feedback) -> CoarseFrame | None:
+        """The next frame's masks and detections, or None until a card has given the scale."""
         small, time = frame.small, frame.time
         if self._size != frame.picture.shape:
-            self._previous = self._table = self._older = small
-            self._moved_at = np.full(small.shape[:2], time - STAY_S, np.float32)
-            self._size, self._survey_at, self._scaled_at = frame.picture.shape, time, time
+            self._previous = self._background = self._old_background = small
+            self._moved_at = np.full(small.shape[:2], time - OCCLUSION.head_rest_s, np.float32)
+            self._size, self._scale_search_at, self._scaled_at = frame.picture.shape, time, time
             self._altered_at = np.full(small.shape[:2], -np.inf)
             self._lengths.clear()
-        if tidings.anything and tidings.time >= self._scaled_at:
-            self._survey_at = max(self._survey_at, tidings.time + LOST_S)
-            self._lengths.extend(filter(None, [tidings.card_length]))
+        if feedback.anything and feedback.time >= self._scaled_at:
+            self._scale_search_at = max(self._scale_search_at, feedback.time + COARSE.scale_lost_s)
+            self._lengths.extend(filter(None, [feedback.card_length]))
         moving = motion.changed(self._previous, small)
         self._previous = small
         self._moved_at[moving > 0] = time
-        afresh = time >= self._survey_at and self._survey(frame)
+        rescaled = time >= self._scale_search_at and self._search_scales(frame)
         if self._lengths:
-            return self._look(frame, moving, afresh)
+            return self._analyse(frame, moving, rescaled)
         # An arm that is over the table when the first card is found must not pass for table.
-        stirring = (self._moved_at > time - STAY_S).astype(np.uint8)
-        table = cv2.copyTo(motion.relit(self._table, small), stirring, small.copy())
-        self._table = self._older = table
+        stirring = (self._moved_at > time - OCCLUSION.head_rest_s).astype(np.uint8)
+        table = cv2.copyTo(motion.relit(self._background, small), stirring, small.copy())
+        self._background = self._old_background = table
         return None
 
-    def _survey(self, frame: Frame) -> bool:
+    def _search_scales(self, frame: Frame) -> bool:
+        """Searches for the card length. Returns whether it was found."""
         # An empty table that has not changed since the last search is still empty.
-        stirred = self._moved_at.max() >= self._survey_at - LOST_S
+        stirred = self._moved_at.max() >= self._scale_search_at - COARSE.scale_lost_s
         if lengths := self._card_lengths(frame.picture) if stirred else []:
-            self._lengths, self._scaled_at = deque(lengths, LENGTHS_KEPT), frame.time
+            self._lengths, self._scaled_at = deque(lengths, COARSE.lengths_kept), frame.time
             self._unsettled = np.ones(self._moved_at.shape, np.uint8)
-        self._survey_at = frame.time + (LOST_S if self._lengths else SURVEY_S)
+        self._scale_search_at = frame.time + (
+            COARSE.scale_lost_s if self._lengths else COARSE.scale_search_s
+        )
         return bool(lengths)
 
-    def _look(self, frame: Frame, moving: Array, afresh: bool) -> CoarseFrame:
+    def _analyse(self, frame: Frame, moving: Array, rescaled: bool) -> CoarseFrame:
         small, time, length = frame.small, frame.time, statistics.median(self._lengths)
-        changed = motion.changed(self._table, small)
+        changed = motion.changed(self._background, small)
         active, cropper = changed | moving | self._unsettled, frame.croppers[0]
-        if everywhere := time >= self._whole_look_at and (self._unsearched or active.any()):
-            active, self._whole_look_at = np.ones_like(active), time + WHOLE_LOOK_S
+        if everywhere := time >= self._full_search_at and (self._unsearched or active.any()):
+            active, self._full_search_at = np.ones_like(active), time + COARSE.full_search_s
         elif not active.any():
             return CoarseFrame.of_still_table(time, cropper, length, active.shape)
         self._unsearched = bool(changed.any()) or (self._unsearched and not everywhere)
         searched, found = self.search(frame, active, length)
-        rough, share = _rough(frame, length)
+        rough, share = _coarse_picture(frame, length)
         reaches = self._recognizer.reaches(
             rough, [_scaled(f, share) for f in found if f.kind == "hand"]
         )
         # Where an arm that was taken for the table has left, nothing new has come.
-        foreign = changed & motion.changed(self._older, small)
+        foreign = changed & motion.changed(self._old_background, small)
         hidden, limbs, arms = self._hidden(
             time,
             foreign | moving,
@@ -118,71 +138,77 @@ class CoarsePass:
             small.shape[1] / frame.picture.shape[1],
             length,
         )
-        glance = CoarseFrame(
-            time, cropper, length, found, changed, moving, hidden, limbs, searched, arms, afresh
+        coarse = CoarseFrame(
+            time, cropper, length, found, changed, moving, hidden, limbs, searched, arms, rescaled
         )
-        self._settle(glance, small)
-        return glance
+        self._update_background(coarse, small)
+        return coarse
 
-    def _settle(self, glance: CoarseFrame, small: Array) -> None:
-        """Takes whatever has come to rest for the table."""
-        altered = cv2.dilate(glance.changed, np.ones((3, 3), np.uint8)) > glance.unsettled
-        lasting = altered & (self._altered_at < glance.time - LASTING_S)
-        self._altered_at[altered] = glance.time
-        older = motion.relit(self._older, small).copy()
-        self._older = cv2.copyTo(self._table, lasting.astype(np.uint8), older)
-        self._table = cv2.copyTo(motion.relit(self._table, small), glance.unsettled, small.copy())
-        self._unsettled = glance.unsettled
+    def _update_background(self, coarse: CoarseFrame, small: Array) -> None:
+        """Takes whatever has come to rest into the background."""
+        altered = cv2.dilate(coarse.changed, np.ones((3, 3), np.uint8)) > coarse.unsettled
+        lasting = altered & (self._altered_at < coarse.time - OCCLUSION.lasting_s)
+        self._altered_at[altered] = coarse.time
+        older = motion.relit(self._old_background, small).copy()
+        self._old_background = cv2.copyTo(self._background, lasting.astype(np.uint8), older)
+        self._background = cv2.copyTo(
+            motion.relit(self._background, small), coarse.unsettled, small.copy()
+        )
+        self._unsettled = coarse.unsettled
 
     def search(self, frame: Frame, where: Array, length: float) -> tuple[Array, list[Detection]]:
-        """What the detector roughly finds round a mask, and the mask of all that it was shown."""
-        searched = boxed(where, AROUND * length * where.shape[1] / frame.picture.shape[1])
-        cropper, share = _rough(frame, length)
+        """Runs the detector round the mask `where`. Returns the mask searched, and the finds."""
+        searched = boxed(where, COARSE.context * length * where.shape[1] / frame.picture.shape[1])
+        cropper, share = _coarse_picture(frame, length)
         return searched, [
             _scaled(each, 1 / share)
             for window in windows(searched, cropper.picture.shape[1])
-            for each in look_at(
-                self._recognizer.detector, cropper, GLANCE / length / share, window
+            for each in detect_at_scale(
+                self._recognizer.detector, cropper, COARSE.card_px / length / share, window
             ).found
         ]
 
     def _hidden(
         self, time: float, changes: Array, reaches: list[Reach], scale: float, length: float
     ) -> tuple[Array, Array, list[Arm]]:
+        """The masks of what is hidden and of what is surely a limb, and the arms."""
         hands = [reach.hand.scaled(scale).corners for reach in reaches]
         limbs: Array = drawn(
             changes.shape, [*hands, *(reach.arm.scaled(scale).corners for reach in reaches)]
         )
         hidden: Array = drawn(changes.shape, hands)
-        lively: list[Intruder] = []
-        resting: list[Intruder] = []
+        lively: list[EdgeBlob] = []
+        resting: list[EdgeBlob] = []
         limbs, side = cv2.dilate(limbs, np.ones((9, 9), np.uint8)), round(length * scale)
         still_for = time - cv2.dilate(self._moved_at, np.ones((side, side), np.uint8))
-        for intruder in intruders(changes, length * scale):
-            handed = [hand for hand in hands if share_of(intruder.mask, [hand]) > HOLDS_HAND]
+        for blob in edge_blobs(changes, length * scale):
+            handed = [hand for hand in hands if share_of(blob.mask, [hand]) > ARMS.hand_overlap]
             # A fist's box says little of where its arm runs; where the arm comes in says more.
-            for hand, (_, door) in product(handed, intruder.doors):
+            for hand, (_, crossing) in product(handed, blob.crossings):
                 cv2.line(
                     limbs,
                     hand.mean(0).astype(int).tolist(),
-                    door.astype(int).tolist(),
+                    crossing.astype(int).tolist(),
                     (1,),
-                    round(SLEEVE * side),
+                    round(OCCLUSION.sleeve_width * side),
                 )
-            area = int(intruder.mask.sum())
+            area = int(blob.mask.sum())
             # Too large to be a head, it is the table itself that has been bumped.
-            head = not handed and LARGE * side**2 < area < BUMPED * changes.size
-            stirring = still_for < (STAY_S if head else REST_S)
-            hidden |= intruder.mask & (limbs | stirring.astype(np.uint8))
-            moves = self._moved_at[intruder.mask > 0].max() > time - STEP_S / 2
-            (lively if moves else resting).append(intruder)
+            head = (
+                not handed
+                and OCCLUSION.head_area * side**2 < area < OCCLUSION.bump_area * changes.size
+            )
+            stirring = still_for < (OCCLUSION.head_rest_s if head else OCCLUSION.arm_rest_s)
+            hidden |= blob.mask & (limbs | stirring.astype(np.uint8))
+            moves = self._moved_at[blob.mask > 0].max() > time - STEP_S / 2
+            (lively if moves else resting).append(blob)
         return hidden, hidden & limbs, arms_of(reaches, lively, resting, scale, length * scale)
 
 
-def _rough(frame: Frame, length: float) -> tuple[Cropper, float]:
-    """The smallest picture that will do for a glance, and its share of the frame's width."""
+def _coarse_picture(frame: Frame, length: float) -> tuple[Cropper, float]:
+    """The smallest picture that will do for the coarse pass, and its share of the frame's width."""
     whole, half = frame.croppers
-    cropper = half if length >= 2 * GLANCE else whole
+    cropper = half if length >= 2 * COARSE.card_px else whole
     return cropper, cropper.picture.shape[1] / frame.picture.shape[1]
 
 

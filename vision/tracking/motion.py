@@ -29,7 +29,7 @@ def sharpness(small: Array) -> float:
 
 
 def relit(before: Array, after: Array) -> Array:
-    """`before` in the light of `after`."""
+    """`before`, with each channel's gain matched to the light in `after`."""
     ratios = ((after[_SAMPLED] + 1.0) / (before[_SAMPLED] + 1.0)).reshape(-1, 3)
     gains = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
     if np.abs(gains - 1).max() < SAME_LIGHT:

@@ -5,26 +5,25 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from vision.decks import taught
-from vision.decks.designs import FITS_WELL, Hint
+from vision.decks.designs import MATCHING, Hint
+from vision.decks.piles import Pile
 from vision.geometry.boxes import Array, Box
 from vision.labels import BACK, UNKNOWN
-from vision.tracking.coarse_frame import DISTURBED, MARGIN, CoarseFrame
+from vision.tracking.coarse_frame import CLEARANCE, CoarseFrame
 
 
-class Lies(Enum):
-    IN_SIGHT = auto()
-    EARLY = auto()  # read before the watch has taken it for part of the table
-    COVERED = auto()  # an arm hides it, and it may be as it was
+class Visibility(Enum):
+    VISIBLE = auto()
+    PROVISIONAL = auto()  # read at rest, before the coarse pass has taken it into the background
+    OCCLUDED = auto()  # an arm hides it, and it may be as it was
     GONE = auto()
 
 
 @dataclass(eq=False)
-class KnownPile:
-    pile: taught.Pile
-    lies: Lies = Lies.IN_SIGHT
-    read_again: float | None = None  # when
-    wait: float = 0.0  # for how long that was put off
+class TrackedPile:
+    pile: Pile
+    visibility: Visibility = Visibility.VISIBLE
+    wait: float = 0.0  # seconds by which its next reading was last put off
     new: bool = False  # this is its first reading
     _altered: float = 0.0  # the share of it that has changed since it was last undisturbed
 
@@ -46,39 +45,44 @@ class KnownPile:
 
     @property
     def shows(self) -> bool:
-        return self.lies in (Lies.IN_SIGHT, Lies.EARLY)
+        return self.visibility in (Visibility.VISIBLE, Visibility.PROVISIONAL)
 
     @property
     def hint(self) -> Hint | None:
+        """The top card's design and corners, if it fitted well enough to be tried first."""
         top = self.pile[0]
-        return (next(iter(top.names)), top.extent) if top.fit > FITS_WELL else None
+        return (next(iter(top.names)), top.extent) if top.fit > MATCHING.good_fit else None
 
-    def take_in(self, glance: CoarseFrame) -> None:
-        """Whether a fresh reading can stand. A top card that fits well has no hand on it."""
-        if glance.settled(self.cards):
-            self.lies = Lies.IN_SIGHT
-        elif self.face_up and self.hint and glance.let_go(self.cards):
-            self.lies = Lies.EARLY
+    def validate(self, coarse: CoarseFrame) -> None:
+        """Sets the visibility of a fresh reading. A top card that fits well has no hand on it."""
+        if coarse.settled(self.cards):
+            self.visibility = Visibility.VISIBLE
+        elif self.face_up and self.hint and coarse.let_go(self.cards):
+            self.visibility = Visibility.PROVISIONAL
         else:
-            self.lies = Lies.GONE
+            self.visibility = Visibility.GONE
 
-    def follow(self, glance: CoarseFrame) -> None:
-        if self.lies is Lies.EARLY:
-            self.take_in(glance)
+    def follow(self, coarse: CoarseFrame) -> None:
+        """Updates the visibility from what has changed or moved on the pile in this frame."""
+        if self.visibility is Visibility.PROVISIONAL:
+            self.validate(coarse)
             return
-        covered = self.lies is Lies.COVERED
-        disturbed = glance.share(glance.changed, self.cards, MARGIN) >= DISTURBED
+        covered = self.visibility is Visibility.OCCLUDED
+        disturbed = coarse.share(coarse.changed, self.cards, CLEARANCE.margin) >= CLEARANCE.changed
         if disturbed or covered:
-            self._altered += glance.share(glance.altered, self.cards, MARGIN)
-        if self._altered >= DISTURBED:
-            self.lies = Lies.GONE
-        elif disturbed and not glance.settled(self.cards):
-            self.lies = Lies.COVERED
+            self._altered += coarse.share(coarse.altered, self.cards, CLEARANCE.margin)
+        if self._altered >= CLEARANCE.changed:
+            self.visibility = Visibility.GONE
+        elif disturbed and not coarse.settled(self.cards):
+            self.visibility = Visibility.OCCLUDED
         elif covered and self.named and len(self.pile) == 1:
-            self.lies = Lies.GONE  # a card can be added to a squared pile and hardly show
+            self.visibility = (
+                Visibility.GONE
+            )  # a card can be added to a squared pile and hardly show
         else:
-            self.lies, self._altered = Lies.IN_SIGHT, 0.0
+            self.visibility, self._altered = Visibility.VISIBLE, 0.0
 
 
-def cards_of(piles: Iterable[KnownPile]) -> list[Array]:
-    return [card for known in piles for card in known.cards]
+def cards_of(piles: Iterable[TrackedPile]) -> list[Array]:
+    """The corners of every card in the piles."""
+    return [card for track in piles for card in track.cards]

@@ -1,6 +1,6 @@
 """Watches a feed, and looks closely only when the table has changed."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from vision.capture.video import Frame
 from vision.geometry.boxes import Array
@@ -8,9 +8,17 @@ from vision.observation import Observation
 from vision.recognizer import Recognizer
 from vision.tracking import motion
 
-RESTLESS_S = 1.5  # a table that never comes to rest is looked at this often
-BLURRED = 0.6  # of the last sharpness: autofocus is hunting
-BLUR_PATIENCE_S = 3.0
+
+@dataclass(frozen=True)
+class StillSettings:
+    """When a moving or blurred picture is read all the same."""
+
+    moving_wait_s: float = 1.5  # a table that never comes to rest is read this often
+    blurred: float = 0.6  # a share of the last sharpness: below it, autofocus is hunting
+    blur_wait_s: float = 3.0
+
+
+STILLS = StillSettings()
 
 
 class StillWatcher:
@@ -31,14 +39,14 @@ class StillWatcher:
             before, seen = self._looked
             waited = float("inf") if last else frame.time - seen.time
             sharpness, was = motion.sharpness(small), motion.sharpness(before)
-            if sharpness < BLURRED * was and waited < BLUR_PATIENCE_S:
+            if sharpness < STILLS.blurred * was and waited < STILLS.blur_wait_s:
                 return None
             stands = (
                 not seen.moving
-                and BLURRED * sharpness <= was
+                and STILLS.blurred * sharpness <= was
                 and not motion.changed(before, small).any()
             )
-            if stands or (moving and waited < RESTLESS_S):
+            if stands or (moving and waited < STILLS.moving_wait_s):
                 return None
         seen = replace(self._recognizer.observe(frame.picture, frame.time), moving=moving)
         self._looked = small, seen

@@ -1,7 +1,7 @@
 """Follows a table through a film, region by region.
 
-The whole table is seldom still. So motion and arms are followed on small pictures, and a `Memory`
-looks closely only where something has changed and come to rest.
+The whole table is seldom still. So the coarse pass follows motion and arms on thumbnails, and a
+`TrackStore` reads at full size only what has changed and come to rest.
 """
 
 import statistics
@@ -20,55 +20,58 @@ from vision.labels import UNKNOWN
 from vision.observation import Observation, Outline, Thing
 from vision.recognizer import Recognizer
 from vision.tracking import motion
-from vision.tracking.coarse_frame import MARGIN, CoarseFrame
+from vision.tracking.coarse_frame import CLEARANCE, CoarseFrame
 from vision.tracking.coarse_pass import CoarsePass, Feedback
 
-SAMPLES = 6  # cards that are tried, to find the scale
+SCALE_SAMPLES = 6  # cards that are tried, to find the scale
 
 
-class Memory(Protocol):
-    """What is known to lie on the table, for one kind of deck."""
+class TrackStore(Protocol):
+    """The tracks of what lies on the table, for one kind of deck."""
 
     def card_lengths(self, picture: Array) -> list[float]:
-        """Of some cards in a picture whose scale is unknown."""
+        """The lengths, in pixels, of some cards in a picture whose scale is unknown."""
         ...
 
     def forget(self) -> None: ...
 
     def pending(self, time: float) -> list[Array]:
-        """Shapes that are to be looked at, though nothing has changed there."""
+        """The corners of the places that are due to be read, though nothing has changed there."""
         ...
 
     def look_again(self, regions: Iterable[Outline], time: float) -> None: ...
 
-    def update(self, glance: CoarseFrame) -> list[Thing]: ...
+    def update(self, coarse: CoarseFrame) -> list[Thing]: ...
 
 
 class Tracker:
     """Runs on the frames' timestamps, so that a file and a camera give the same observations."""
 
-    def __init__(self, recognizer: Recognizer, memory: Memory) -> None:
-        self._glancer, self._memory = CoarsePass(recognizer, memory.card_lengths), memory
+    def __init__(self, recognizer: Recognizer, tracks: TrackStore) -> None:
+        self._coarse_pass, self._tracks = CoarsePass(recognizer, tracks.card_lengths), tracks
         self._last: Observation | None = None
-        # They reach the glancer equally late whether or not it runs ahead.
-        self._tidings = deque([Feedback()] * AHEAD, AHEAD)
-        self._glancing = ThreadPoolExecutor(1, "Glancing")
+        # Feedback reaches the coarse pass equally late whether or not it runs ahead.
+        self._feedback = deque([Feedback()] * AHEAD, AHEAD)
+        self._coarse_thread = ThreadPoolExecutor(1, "coarse pass")
         self._coming: deque[tuple[Frame, Future[CoarseFrame | None]]] = deque()
 
     def due(self, time: float) -> bool:
         return self._last is None or time - self._last.time >= STEP_S
 
     def look_again(self, regions: Iterable[Outline]) -> None:
-        self._memory.look_again(regions, self._last.time if self._last else 0)
+        """Schedules a re-read of `regions`, in the picture's pixels."""
+        self._tracks.look_again(regions, self._last.time if self._last else 0)
 
     def see(self, frame: Frame, waiting: Iterable[Frame] = ()) -> Observation:
-        """The frames that are `waiting` to be seen next are glanced at meanwhile."""
+        """The observation of `frame`. The coarse pass runs on ahead over the `waiting` frames."""
         coming = self._coming
-        while coming and coming[0][0] is not frame:  # no later glance shows what changed in it
+        while coming and coming[0][0] is not frame:  # no later pass shows what changed in it
             self._read_next()
-        in_reach = list(zip((frame, *waiting), self._tidings, strict=False))
-        for each, tidings in in_reach[len(coming) :]:
-            coming.append((each, self._glancing.submit(self._glancer.glance, each, tidings)))
+        in_reach = list(zip((frame, *waiting), self._feedback, strict=False))
+        for each, feedback in in_reach[len(coming) :]:
+            coming.append(
+                (each, self._coarse_thread.submit(self._coarse_pass.process, each, feedback))
+            )
         return self._read_next()
 
     def follow(self, frames: Iterator[Frame]) -> Iterator[Observation]:
@@ -78,33 +81,35 @@ class Tracker:
             waiting += islice(frames, 1)
 
     def _read_next(self) -> Observation:
-        frame, glancing = self._coming.popleft()
-        return self._observe(frame, glancing.result())
+        frame, future = self._coming.popleft()
+        return self._observe(frame, future.result())
 
-    def _observe(self, frame: Frame, glance: CoarseFrame | None) -> Observation:
+    def _observe(self, frame: Frame, coarse: CoarseFrame | None) -> Observation:
         height, width = frame.picture.shape[:2]
         seen = self._last
         if not seen or seen.size != (width, height):
             seen = Observation(frame.time, (width, height), None)
         length = None
-        if glance and (glance := self._with_pending(frame, glance)).searched.any():
-            things = tuple(self._memory.update(glance))
-            hidden, moving = (motion.outlines(m, width) for m in (glance.hidden, glance.moving))
-            rounded, arms = round(glance.card_length, 1), tuple(glance.arms)
+        if coarse and (coarse := self._with_pending(frame, coarse)).searched.any():
+            things = tuple(self._tracks.update(coarse))
+            hidden, moving = (motion.outlines(m, width) for m in (coarse.hidden, coarse.moving))
+            rounded, arms = round(coarse.card_length, 1), tuple(coarse.arms)
             seen = Observation(frame.time, seen.size, rounded, things, arms, hidden, moving)
             length = _card_length(things)
-        self._tidings.append(Feedback(frame.time, bool(seen.things), length))
+        self._feedback.append(Feedback(frame.time, bool(seen.things), length))
         self._last = replace(seen, time=frame.time)
         return self._last
 
-    def _with_pending(self, frame: Frame, glance: CoarseFrame) -> CoarseFrame:
-        if glance.afresh:
-            self._memory.forget()
-        pending = self._memory.pending(frame.time)
-        if not (missed := [s for s in pending if glance.share(1 - glance.searched, [s], MARGIN)]):
-            return glance
-        searched, found = self._glancer.search(frame, glance.mask(missed), glance.card_length)
-        return replace(glance, found=glance.found + found, searched=glance.searched | searched)
+    def _with_pending(self, frame: Frame, coarse: CoarseFrame) -> CoarseFrame:
+        """Adds detections at the places that are due, where the coarse pass has not searched."""
+        if coarse.rescaled:
+            self._tracks.forget()
+        pending = self._tracks.pending(frame.time)
+        missed = [s for s in pending if coarse.share(1 - coarse.searched, [s], CLEARANCE.margin)]
+        if not missed:
+            return coarse
+        searched, found = self._coarse_pass.search(frame, coarse.mask(missed), coarse.card_length)
+        return replace(coarse, found=coarse.found + found, searched=coarse.searched | searched)
 
 
 def _card_length(things: Iterable[Thing]) -> float | None:

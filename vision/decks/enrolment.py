@@ -1,7 +1,7 @@
-"""Cuts cards out of a picture, square and upright, to teach a deck from."""
+"""Enrolment: cuts a card out of a photo, rectified and upright, to be a design of a deck."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import cv2
@@ -9,59 +9,92 @@ import numpy as np
 
 from vision.detection.detector import Detection
 from vision.geometry.boxes import UNIT, Array, Box, Cropper
-from vision.tracking.arms import drawn
+from vision.geometry.masks import drawn
 
 FACE_LENGTH = 336  # pixels, as a design is kept
-# In card widths: how far either side of an edge it is sought, how finely, and a shadow's breadth.
-SEARCHES, GRADE, SHADOW = (0.16, 0.1), 0.005, 0.03
-# An edge's step, in grey levels; as a share of the largest near by; against the table's grain.
-FAINTEST_EDGE, FAINTEST_SHARE, GRAIN = 1.2, 0.1, 4
-CARD_SHAPES, FILLS_PICTURE = (1.3, 1.65), 0.9
-PATCH_LENGTH, PATCH_AROUND = 80, 3.2  # a box in pixels, and the lengths of it that are searched
-FAINTEST_PATCH, RECTANGULAR = 9, 0.88  # grey levels; the share of its rectangle that a patch fills
-AGREEING, FRAME_SCORE, FRAMES = 0.6, 0.7, (1.8, 4)  # an overlap, a score, and ratios of areas
-NO_SMALLER = 0.9  # of a box: a smaller patch is not the card round it
-WITH_SHADOW = (1.08, 1.06)  # a card's width and length
-_ALONG = 48  # samples along an edge
+
+
+@dataclass(frozen=True)
+class EdgeSettings:
+    """Finding a card's edges. Distances are in card widths."""
+
+    # how far either side of an edge it is sought, in each round
+    searches: tuple[float, float] = (0.16, 0.1)
+    step: float = 0.005  # between samples across it
+    samples: int = 48  # along it
+    shadow: float = 0.03  # the breadth of the card's shadow
+    # a card's width and length with it, over those without
+    with_shadow: tuple[float, float] = (1.08, 1.06)
+    min_gradient: float = 1.2  # grey levels a step
+    min_share: float = 0.1  # of the strongest gradient near by
+    over_grain: int = 4  # times the table's own grain
+
+
+@dataclass(frozen=True)
+class SubjectSettings:
+    """Finding the card in a photo of one design."""
+
+    aspects: tuple[float, float] = (1.3, 1.65)  # a card's length over its width
+    fills_photo: float = 0.9  # the share of a photo that has been cut to the card
+    patch_px: int = 80  # the box's length, while the card is sought as a patch
+    patch_window: float = 3.2  # box lengths that are searched
+    patch_contrast: int = 9  # grey levels from the table
+    patch_fill: float = 0.88  # the share of its rectangle that a patch must fill
+    patch_area: float = 0.9  # a share of the box: a smaller patch is not the card round it
+    agreeing_iou: float = 0.6  # of two faint detections
+    frame_score: float = 0.7  # the detector's, for a card round or on the first choice
+    frame_areas: tuple[float, int] = (1.8, 4)  # a card's area over that of the picture in its frame
+
+
+CARD_EDGES = EdgeSettings()
+SUBJECT = SubjectSettings()
 
 
 def _edge(picture: Array, start: Array, end: Array, reach: float, width: float) -> Array:
     """Two points on the outermost straight line near a side. Inner ones are the card's frame."""
     along = end - start
     outwards = np.array([along[1], -along[0]]) / np.linalg.norm(along)
-    shares, offsets = np.linspace(0.1, 0.9, _ALONG), np.arange(-reach, reach, GRADE) * width
+    shares, offsets = (
+        np.linspace(0.1, 0.9, CARD_EDGES.samples),
+        np.arange(-reach, reach, CARD_EDGES.step) * width,
+    )
     points = (start + shares[:, None, None] * along + offsets[:, None] * outwards - 0.5).astype(
         np.float32
     )
     strip = cv2.remap(
         picture, points[..., 0], points[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
     )
-    rows, columns = np.arange(_ALONG)[:, None], np.arange(len(offsets))
+    rows, columns = np.arange(CARD_EDGES.samples)[:, None], np.arange(len(offsets))
     leans = np.arange(-len(offsets) // 2, len(offsets) // 2 + 1) / 2
-    shifts = np.rint(leans[:, None] * np.linspace(-1, 1, _ALONG)).astype(int)[..., None]
+    shifts = np.rint(leans[:, None] * np.linspace(-1, 1, CARD_EDGES.samples)).astype(int)[..., None]
     profiles = strip[rows, (columns + shifts).clip(0, columns[-1])].mean(1)
     steps = np.abs(np.gradient(profiles, axis=1)).max(2)
     lean = int(np.argmax(np.square(steps).sum(1)))
     step = steps[lean]
     grain = float(np.median(step[-len(step) // 4 :]))
-    least = max(FAINTEST_EDGE, GRAIN * grain, FAINTEST_SHARE * step.max())
+    least = max(
+        CARD_EDGES.min_gradient, CARD_EDGES.over_grain * grain, CARD_EDGES.min_share * step.max()
+    )
     peaks = [n for n in columns[1:-1] if step[n] >= max(least, step[n - 1], step[n + 1])]
     # A line in the wood has table on both sides of it.
     table = strip[:, -len(step) // 4 :].reshape(-1, 3)
-    unlike = np.abs(profiles[lean] - np.median(table, axis=0)).max(1) > GRAIN * table.std(0).min()
+    unlike = (
+        np.abs(profiles[lean] - np.median(table, axis=0)).max(1)
+        > CARD_EDGES.over_grain * table.std(0).min()
+    )
     peaks = [n for n in peaks if unlike[max(0, n - 3)]] or peaks
     # The card's shadow is a fainter line just outside it.
-    near = [n for n in peaks if (peaks[-1] - n) * GRADE < SHADOW]
+    near = [n for n in peaks if (peaks[-1] - n) * CARD_EDGES.step < CARD_EDGES.shadow]
     at = offsets[max(near, key=step.__getitem__)] if near else 0.0
-    tilt = leans[lean] * GRADE * width
+    tilt = leans[lean] * CARD_EDGES.step * width
     ends: Array = start + shares[[0, -1], None] * along + np.outer([at - tilt, at + tilt], outwards)
     return ends
 
 
 def _patch(picture: Array, box: Box) -> Box:
-    """The card as the patch that is unlike the table, since a box may be of its inner frame."""
-    scale = PATCH_LENGTH / box.length
-    side = round(PATCH_LENGTH * PATCH_AROUND)
+    """The card's box as the patch that is unlike the table. `box` may be of its inner frame."""
+    scale = SUBJECT.patch_px / box.length
+    side = round(SUBJECT.patch_px * SUBJECT.patch_window)
     to_picture = np.column_stack([np.eye(2) / scale, box.center - side / 2 / scale])
     smooth = cv2.GaussianBlur(picture, (0, 0), 0.5 / scale)
     near = cv2.warpAffine(
@@ -73,22 +106,26 @@ def _patch(picture: Array, box: Box) -> Box:
     ).astype(np.float32)
     rim = np.vstack([near[0], near[-1], near[:, 0], near[:, -1]])
     table = np.median(rim, axis=0)
-    least = max(FAINTEST_PATCH, 2 * float(np.percentile(np.abs(rim - table).max(1), 85)))
+    least = max(SUBJECT.patch_contrast, 2 * float(np.percentile(np.abs(rim - table).max(1), 85)))
     unlike = (np.abs(near - table).max(2) > least).astype(np.uint8)
     unlike = cv2.morphologyEx(unlike, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     for contour in cv2.findContours(unlike, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         (x, y), (width, length), degrees = cv2.minAreaRect(contour)
         found = Box(x + 0.5 - side / 2, y + 0.5 - side / 2, width, length, np.radians(degrees))
         found = found.scaled(1 / scale).moved(box.x, box.y).lengthwise()
-        square = cv2.contourArea(contour) > RECTANGULAR * width * length
-        if square and found.holds(box.center) and found.area > box.area * NO_SMALLER:
-            return found if CARD_SHAPES[0] < found.length / found.width < CARD_SHAPES[1] else box
+        square = cv2.contourArea(contour) > SUBJECT.patch_fill * width * length
+        if square and found.holds(box.center) and found.area > box.area * SUBJECT.patch_area:
+            return (
+                found
+                if SUBJECT.aspects[0] < found.length / found.width < SUBJECT.aspects[1]
+                else box
+            )
     return box
 
 
 def _corners(picture: Array, box: Box) -> Array:
     corners = box.corners
-    for search in SEARCHES:
+    for search in CARD_EDGES.searches:
         sides = [
             _edge(picture, corners[n], corners[(n + 1) % 4], search, box.width) for n in range(4)
         ]
@@ -99,10 +136,15 @@ def _corners(picture: Array, box: Box) -> Array:
 
 
 def _alone(picture: Array, box: Box, others: list[Box]) -> Array:
-    """With the cards beside it painted out, since their edges would pass for its own."""
+    """The picture with the `others` painted out, since their edges would pass for the card's."""
     own = drawn(picture.shape, [box.corners]) > 0
     grown = (
-        replace(b, width=b.width * WITH_SHADOW[0], length=b.length * WITH_SHADOW[1]) for b in others
+        replace(
+            b,
+            width=b.width * CARD_EDGES.with_shadow[0],
+            length=b.length * CARD_EDGES.with_shadow[1],
+        )
+        for b in others
     )
     beside = (drawn(picture.shape, [other.corners for other in grown]) > 0) & ~own
     if (table := picture[~own & ~beside]).size:
@@ -112,7 +154,7 @@ def _alone(picture: Array, box: Box, others: list[Box]) -> Array:
 
 def cut_out(picture: Array, box: Box, others: Sequence[Box] = ()) -> Array:
     """The card in `box`, with the camera's slant taken out."""
-    scale, reach = min(1.0, FACE_LENGTH / box.length), box.length * PATCH_AROUND / 2
+    scale, reach = min(1.0, FACE_LENGTH / box.length), box.length * SUBJECT.patch_window / 2
     small, (left, top) = Cropper(picture).resized(scale, (box.center - reach, box.center + reach))
     own, *beside = (each.moved(-left, -top).scaled(scale) for each in (box, *others))
     small = _alone(small, own, beside)
@@ -129,29 +171,41 @@ def cut_out(picture: Array, box: Box, others: Sequence[Box] = ()) -> Array:
 
 
 def subject(cards: list[Detection], hints: list[Detection]) -> Box | None:
-    """The plainest of some whole cards. `hints` are all that any look took for one."""
-    shaped = [f for f in hints if CARD_SHAPES[0] < f.box.length / f.box.width < CARD_SHAPES[1]]
+    """The box of the plainest of some whole `cards`. `hints` are every pass's card detections."""
+    shaped = [
+        f for f in hints if SUBJECT.aspects[0] < f.box.length / f.box.width < SUBJECT.aspects[1]
+    ]
     # A busy cloth can leave only faint finds, but two that agree are a card.
-    agreed = [f for f in shaped if sum(f.box.overlap(g.box) > AGREEING for g in hints) > 1]
+    agreed = [
+        f for f in shaped if sum(f.box.overlap(g.box) > SUBJECT.agreeing_iou for g in hints) > 1
+    ]
     if not (cards := cards or agreed):
         return None
     card = max(cards, key=lambda each: each.box.length * each.score**4).box
-    if card.length / card.width >= CARD_SHAPES[0]:
+    if card.length / card.width >= SUBJECT.aspects[0]:
         return card
     # What a card's frame holds can look more like a card than the card does.
-    sure = [f.box for f in sorted(shaped, key=lambda f: -f.score) if f.score > FRAME_SCORE]
+    sure = [f.box for f in sorted(shaped, key=lambda f: -f.score) if f.score > SUBJECT.frame_score]
     around = (box for box in sure if box.holds(card.center))
-    frames = (box for box in around if FRAMES[0] < box.area / card.area < FRAMES[1])
+    frames = (
+        box
+        for box in around
+        if SUBJECT.frame_areas[0] < box.area / card.area < SUBJECT.frame_areas[1]
+    )
     # So can the square of a checked cloth that it lies on.
-    on_it = (box for box in sure if card.holds(box.center) and box.area < card.area / FRAMES[1])
+    on_it = (
+        box
+        for box in sure
+        if card.holds(box.center) and box.area < card.area / SUBJECT.frame_areas[1]
+    )
     return next(chain(frames, on_it), card)
 
 
-def lesson_in(picture: Array, card: Box | None) -> Array | None:
-    """That card, or the picture itself if it has been cut to the card."""
+def face_in(picture: Array, card: Box | None) -> Array | None:
+    """The rectified `card`, or the whole picture if it has been cut to the card already."""
     short, long = sorted(picture.shape[:2])
-    card_shaped = CARD_SHAPES[0] < long / short < CARD_SHAPES[1]
-    if card_shaped and card and card.area > FILLS_PICTURE * short * long:
+    card_shaped = SUBJECT.aspects[0] < long / short < SUBJECT.aspects[1]
+    if card_shaped and card and card.area > SUBJECT.fills_photo * short * long:
         upright = (
             picture if picture.shape[0] == long else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
         )
