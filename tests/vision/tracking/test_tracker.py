@@ -1,4 +1,4 @@
-"""Following a table region by region."""
+"""The tracker on drawn films: what it reads, when, and what it leaves alone."""
 
 import math
 from dataclasses import replace
