@@ -27,7 +27,7 @@ def _camera(source: str | None, kept: CameraSettings, runner: str, model: Path |
     from companion.live.sources import name_of, open_feed, remembered
     from companion.pictures.advice import Tip, set_up_tips
     from vision.capture.quality import measure
-    from vision.capture.video import PATIENCE_S
+    from vision.capture.video import STREAM_TIMEOUT_S
     from vision.labels import UNKNOWN
 
     if not (feed := open_feed(source or remembered(kept), kept)):
@@ -35,7 +35,7 @@ def _camera(source: str | None, kept: CameraSettings, runner: str, model: Path |
     with closing(feed):
         feed.start()
         if not feed.trouble:
-            feed.after(None, PATIENCE_S + 1)
+            feed.after(None, STREAM_TIMEOUT_S + 1)
         before = feed.arrivals
         time.sleep(SETTLE_S if feed.live and feed.newest else 0)
         rate = (feed.arrivals - before) / SETTLE_S if feed.live else None

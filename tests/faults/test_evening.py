@@ -65,7 +65,9 @@ def test_a_camera_that_vanishes_freezes_goes_dark_or_changes_size_is_picked_up_a
     assert state["undo"] == state["events"][0]["text"]
 
 
-@pytest.mark.parametrize(("thread", "step"), [("Glancing", "changed"), ("Refereeing", "outlines")])
+@pytest.mark.parametrize(
+    ("thread", "step"), [("coarse pass", "changed"), ("Refereeing", "outlines")]
+)
 def test_a_fault_in_a_vision_thread_shows_on_the_tablet_and_is_recovered_from(
     start_server, open_page, phone, tmp_path, thread, step
 ):
