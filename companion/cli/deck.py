@@ -7,7 +7,7 @@ import click
 
 from companion.cli.options import detector_options
 from companion.engine.words import counted
-from companion.sight import open_recognizer
+from companion.pictures.loading import open_recognizer
 from companion.store.decks import BACK, Decks, TaughtDeck
 from companion.store.home import home
 from companion.store.placing import load_placing, save_placing

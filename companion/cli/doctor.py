@@ -13,7 +13,7 @@ import click
 
 from companion.cli.options import detector_options, json_option, source_option
 from companion.engine.words import counted, listed
-from companion.sight import open_recognizer, seeing
+from companion.pictures.loading import open_recognizer, seeing
 from companion.store.camera_settings import CameraSettings, load_settings
 from companion.store.decks import Decks
 from companion.store.home import home

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import click
 
-from companion.sight import RUNNERS
+from companion.pictures.loading import RUNNERS
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 

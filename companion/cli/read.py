@@ -10,7 +10,7 @@ from companion.cli.options import detector_options, json_option
 from companion.engine.errors import Refusal
 from companion.engine.words import counted
 from companion.pictures.advice import advice
-from companion.sight import open_recognizer, seeing
+from companion.pictures.loading import open_recognizer, seeing
 from companion.store.home import home
 from vision.labels import UNKNOWN
 from vision.observation import Observation, Thing

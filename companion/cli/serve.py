@@ -19,7 +19,7 @@ from companion.cli.options import detector_options, source_option
 from companion.engine.setup import write_setup
 from companion.live.keeper import Scorekeeper
 from companion.live.taps import Tap
-from companion.sight import RUNNERS, seeing
+from companion.pictures.loading import RUNNERS, seeing
 from companion.store.home import home
 from companion.web.guard import household_key
 from companion.web.server import (

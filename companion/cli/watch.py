@@ -2,8 +2,10 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import click
@@ -12,16 +14,24 @@ from companion.cli.game_options import GameOptions, game_options
 from companion.cli.options import detector_options, json_option
 from companion.engine.errors import Refusal
 from companion.engine.game import Game
+from companion.games.registry import spec_of
 from companion.games.spec import TablePlan
-from companion.replay.observations import holds_observations, read_observations, saving_observations
-from companion.sight import open_recognizer, seeing
+from companion.pictures.loading import open_recognizer, seeing
+from companion.referee.protocol import Referee
+from companion.referee.refereed_game import FilmEnd, RefereedGame, tap_entry
+from companion.replay.observations import (
+    holds_observations,
+    is_journal,
+    read_observations,
+    saving_observations,
+)
 from companion.store.home import home
 from companion.store.placing import Placing
-from vision.observation import Observation, Outline
+from vision.observation import Observation
 
 
 @click.command()
-@click.argument("source", metavar="VIDEO|FILE.jsonl", type=click.Path(path_type=Path))
+@click.argument("source", metavar="VIDEO|FILE.jsonl|FOOTAGE", type=click.Path(path_type=Path))
 @game_options
 @click.option(
     "--observations",
@@ -39,53 +49,65 @@ def watch(
     runner: str,
     model: Path | None,
 ) -> None:
-    """Referee a recording, as fast as it can be read. Nothing goes into the history."""
-    if not source.is_file():
+    """Referee a recording, as fast as it can be read. Nothing goes into the history.
+
+    In place of a video it takes saved observations, or a live game's folder of footage.
+    """
+    if not (source.is_file() or source.is_dir()):
         raise Refusal(f"There is no file called {source}.")
     if observations and observations.exists() and observations.samefile(source):
         raise Refusal(f"{source} is being watched: give --observations another name.")
-    table = options.table(home())
-    with ExitStack() as stack:
-        save = stack.enter_context(saving_observations(observations)) if observations else None
-        stack.enter_context(seeing())
-        from companion.following import Following
-        from companion.games.rumble.referee import rumble_report
-        from companion.referee.report import ruckus_report
+    with seeing():
+        if source.is_dir() or is_journal(source):
+            game = _rerun(source, options, observations)
+        else:
+            game = _referee(source, options.table(home()), observations, runner, model)
+    click.echo(json.dumps(spec_of(game.setup).report(game)) if as_json else _in_words(game))
 
-        game = Game(table.setup)
-        following = Following(table.deck, Placing(seats=table.seats), table.taps)
-        for seen in (
-            read_observations(source)
-            if holds_observations(source)
-            else _observe(source, table, runner, model, lambda: following.referee.look_again)
-        ):
-            if save:
-                save(seen)
-            for entry in following.entries(seen, game):
-                game.add(entry)
-        for entry in following.referee.finish(game):
-            game.add(entry)
-    report = ruckus_report if table.deck else rumble_report
-    click.echo(json.dumps(report(game)) if as_json else _in_words(game))
+
+def _rerun(source: Path, options: GameOptions, observations: Path | None) -> Game:
+    from companion.replay.journal import rerun
+
+    if observations:
+        raise Refusal(f"--observations is for a recording, and {source} is not one.")
+    plan = None if options == GameOptions() else options.table(home())
+    return rerun(source, plan, partial(click.echo, err=True))
+
+
+def _referee(
+    source: Path, plan: TablePlan, observations: Path | None, runner: str, model: Path | None
+) -> Game:
+    game, taps = Game(plan.setup), deque(plan.taps)
+    refereed = RefereedGame(game, spec_of(plan.setup).referee(Placing(seats=plan.seats)))
+    if holds_observations(source):
+        looks = read_observations(source, plan.setup.game)
+    else:
+        looks = _observe(source, plan, refereed.referee, runner, model)
+    with ExitStack() as stack:
+        if observations:
+            save = stack.enter_context(saving_observations(observations, plan.setup.game))
+            looks = map(save, looks)
+            stack.enter_context(seeing())  # a video that cannot be read is no crash to keep
+        for seen in looks:
+            while taps and seen.time >= taps[0].t:
+                refereed.take(tap_entry(game, *taps.popleft()))
+            refereed.take(seen)
+        refereed.take(FilmEnd())
+    return game
 
 
 def _observe(
-    video: Path,
-    table: TablePlan,
-    runner: str,
-    model: Path | None,
-    wanted: Callable[[], tuple[Outline, ...]],
+    video: Path, plan: TablePlan, referee: Referee, runner: str, model: Path | None
 ) -> Iterator[Observation]:
-    """After each observation, the regions that the referee has `wanted` are looked at again."""
-    from companion.following import open_tracker
+    """Once each observation has been judged, the tracker is told where the referee wants a look."""
     from vision.capture.video import duration, looks
 
-    tracker = open_tracker(open_recognizer(runner, model), table.deck)
+    tracker = spec_of(plan.setup).tracker(open_recognizer(runner, model), plan.deck)
     seconds, hidden = round(duration(str(video))), not sys.stderr.isatty()
     with click.progressbar(length=seconds, label="Watching", file=sys.stderr, hidden=hidden) as bar:
         for seen in tracker.follow(looks(str(video))):
             yield seen
-            tracker.look_again(wanted())
+            tracker.look_again(referee.look_again)
             bar.update(int(seen.time) - bar.pos)
 
 

@@ -160,6 +160,10 @@ class GameSpec(ABC):
         """The board's corners, as fractions of the picture, if the referee has found one."""
         return None
 
+    def out_of_sight(self, referee: Referee) -> str | None:
+        """For the status light: a sentence, if the referee cannot see something that it needs."""
+        return None
+
     def report(self, game: Game) -> dict[str, Any]:
         """What `railbird watch --json` prints."""
         raise Refusal(f"The camera cannot referee {self.title}.")

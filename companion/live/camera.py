@@ -15,7 +15,7 @@ from companion.live.keeper import Scorekeeper
 from companion.live.recorder import Recorder
 from companion.live.refereeing import Refereeing
 from companion.live.sources import NO_SOURCE, name_of, open_feed, remembered
-from companion.sight import RUNNERS, open_recognizer, seeing
+from companion.pictures.loading import RUNNERS, open_recognizer, seeing
 from companion.store.camera_settings import load_settings, save_settings
 from vision.capture.feed import SILENCE_S, Feed
 from vision.capture.framing import Framing
@@ -44,7 +44,7 @@ class Camera:
         self._keeper, self._runner, self._model = keeper, runner, model
         self.settings = load_settings(keeper.home)
         self.recorder = Recorder(keeper)
-        self.refereeing = Refereeing(keeper, self.recorder)
+        self.refereeing = Refereeing(keeper, self.recorder, lambda: self.settings.recording)
         self.faults: dict[str, str] = {}  # by the job that has failed
         self._recognizer: Recognizer | None = None
         self._seen: Observation | None = None
@@ -84,6 +84,7 @@ class Camera:
             self.feed.close()
         for thread in filter(threading.Thread.is_alive, self._threads):
             thread.join()
+        self.refereeing.stop()
         self._keeper.footage.cut()
 
     def change(self, **settings: Any) -> None:
@@ -168,7 +169,7 @@ class Camera:
         return self.feed is feed and not self._stop.is_set()
 
     def _referee(self, feed: Feed) -> None:
-        self.refereeing.start_afresh()
+        self.refereeing.stop()
         self.refereeing.lose()
         while self._going(feed):
             finished, frame = feed.finished, feed.looks.take(GLANCE_S)

@@ -4,7 +4,6 @@ import math
 import threading
 import time
 
-from companion.games.rumble.referee.referee import BOARD_HIDDEN
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
 from companion.live.refereeing import NO_GAME, SWITCHED_OFF
@@ -53,11 +52,11 @@ class Health:
             return UNSURE, hindrance or ""
         if feed.behind > LAGGING_S:
             return UNSURE, "This computer is too busy to keep up: close other programs."
-        seen, following = refereeing.seen, refereeing.following
-        if tip := next(tips(seen, self.quality(seen)), None):
+        status = refereeing.status
+        if tip := next(tips(status.seen, self.quality(status.seen)), None):
             return UNSURE, tip.text
-        if following and following.referee.prompt == BOARD_HIDDEN:
-            return UNSURE, BOARD_HIDDEN
+        if status.unseen:
+            return UNSURE, status.unseen
         return WATCHING, hindrance or camera.doing
 
     def report(self) -> Json:

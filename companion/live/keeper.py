@@ -1,8 +1,8 @@
-"""The one loop that writes the log. Taps and the camera queue up to it; it tells the screens."""
+"""The one thread that writes the log. Taps and the referee queue to it; it tells the screens."""
 
 import json
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,10 +32,16 @@ class OnTable:
 
     number: int
     setup: Setup
+    entries: tuple[Entry, ...]
     zero: float  # `time.monotonic()` when its clock stood at 0
     over: bool
     mid_round: bool
-    concealed: bool  # and nobody has knocked, so the camera could see into a hand
+    concealed: bool  # the camera could see into a hand
+
+    @property
+    def sitting(self) -> tuple[int, float]:
+        """Differs each time that a game is put on the table."""
+        return self.number, self.zero
 
 
 class _Sitting:
@@ -123,24 +129,38 @@ class Scorekeeper:
     def enter(
         self, propose: Callable[[Game, float], Iterable[Entry]], number: int | None = None
     ) -> None:
-        """Write the entries that `propose` makes from the game and its time, as a referee does.
+        """Write the entries that `propose` makes from the game and its time in seconds.
 
+        It runs on the scorekeeper's thread and taps wait for it, so it must be quick.
         With `number`, nothing is proposed unless that game is still the one on the table.
         """
 
         def enter() -> None:
             sitting = self._table()
-            if number not in (None, sitting.number):
-                return
-            before = len(sitting.game.entries)
-            try:
-                for entry in propose(sitting.game, sitting.now()):
-                    self._write(sitting, entry, None)
-            finally:
-                if len(sitting.game.entries) != before:
-                    self._publish()
+            if number in (None, sitting.number):
+                self._write_all(sitting, propose(sitting.game, sitting.now()))
 
         self._queue(enter)
+
+    def append(self, table: OnTable, entries: Sequence[Entry]) -> bool:
+        """Write entries that were worked out on another thread, from a copy of the game.
+
+        False means that the log has moved on since, and nothing was written. `on_table` then has
+        the entries that got in first.
+        """
+
+        def append() -> bool:
+            sitting = self._table()
+            if (sitting.number, sitting.zero, sitting.game.next_id) != (
+                *table.sitting,
+                entries[0].id,
+            ):
+                self._publish()
+                return False
+            self._write_all(sitting, entries)
+            return True
+
+        return self._queue(append)
 
     def _queue(self, job: Callable[[], _Answer]) -> _Answer:
         return self._loop.submit(job).result()
@@ -180,13 +200,25 @@ class Scorekeeper:
             self.footage.give_up_reserve()
             return write()
 
-    def _write(self, sitting: _Sitting, entry: Entry, token: str | None) -> None:
-        sitting.game.add(entry)
+    def _write_all(self, sitting: _Sitting, entries: Iterable[Entry]) -> None:
+        before = len(sitting.game.entries)
         try:
-            summary = summarise(sitting.game)
+            for entry in entries:
+                self._write(sitting, entry, None)
+        finally:
+            if len(sitting.game.entries) != before:
+                self._publish()
+
+    def _write(self, sitting: _Sitting, entry: Entry, token: str | None) -> None:
+        game, on_disk = sitting.game, len(sitting.game.entries)
+        try:
+            game.add(entry)
+            summary = summarise(game)
             self._stored(lambda: self._log.append(sitting.number, entry, summary, token))
-        except BaseException:
-            sitting.game.forget_last()
+        except BaseException as error:
+            # A fold that failed may have left anything behind, so the game is folded afresh.
+            if len(game.entries) > on_disk or not isinstance(error, Refusal):
+                sitting.game = Game(game.setup, game.entries[:on_disk])
             raise
 
     def _view(self, recent: bool) -> Json:
@@ -203,6 +235,7 @@ class Scorekeeper:
             self.on_table = OnTable(
                 sitting.number,
                 sitting.game.setup,
+                tuple(sitting.game.entries),
                 sitting.zero,
                 over=bool(view["winners"]),
                 mid_round=any(not latest["over"] for latest in view["rounds"][-1:]),

@@ -1,78 +1,136 @@
-"""Puts the camera's referee to work on the game that is on the table."""
+"""The refereeing thread's work: a frame goes to the tracker, the referee, and then the log."""
 
-import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from companion.engine.entries import Entry, Source
 from companion.engine.game import Game
 from companion.engine.plays import Gap
-from companion.following import Following, open_tracker
-from companion.games.ruckus.referee import RuckusReferee
-from companion.games.ruckus.rules.setup import RuckusSetup
+from companion.games.registry import spec_of
 from companion.games.spec import TimedTap
+from companion.live.draft import Draft
 from companion.live.keeper import OnTable, Scorekeeper
+from companion.live.placing_keeper import Placed, PlacingKeeper
 from companion.live.recorder import Recorder
+from companion.referee.refereed_game import FilmEnd, RefereedGame, tap_entry
+from companion.replay.journal import JournalWriter
 from companion.replay.outlines import outlines
-from companion.store.placing import Placing, load_placing, save_placing
+from companion.store.decks import TaughtDeck
+from companion.store.placing import Placing
 from vision.capture.feed import Feed
 from vision.capture.video import Frame
-from vision.observation import Observation
+from vision.observation import Observation, Outline
 from vision.recognizer import Recognizer
 
 NO_GAME = "No game is being played."
-NO_DECK = "Teach Railbird your Ruckus deck, once, and the camera will keep the score."
-OTHER_DECK = "This game was started with other designs: start a new one to use the taught deck."
 SWITCHED_OFF = "The camera is not refereeing."
 
 
-class Refereeing:
-    """`see`, `finish` and `lose` are for the camera's thread; the rest may be called from any."""
+@dataclass(frozen=True)
+class RefereeStatus:
+    """What the screens are told of the referee, as it stood after its latest observation."""
 
-    def __init__(self, keeper: Scorekeeper, recorder: Recorder) -> None:
-        self._keeper, self._recorder = keeper, recorder
-        self._lock = threading.Lock()
-        self.placing = load_placing(keeper.home)
-        self.taught = self.placing.taught(keeper.home)
-        self.taps: tuple[TimedTap, ...] = ()  # for a recording that is played as if live
-        self.seen: Observation | None = None
-        self._following: tuple[OnTable, Following] | None = None
-        self._ended = False
-        self._last_sight: tuple[int, float] | None = None  # a game, and its time
-        self._gap: tuple[int, Entry] | None = None
+    seen: Observation | None = None
+    piles: bool = False  # are what is outlined over the picture, and not markers and dice
+    prompt: str | None = None
+    board: Outline | None = None  # its corners, as fractions of the picture
+    unseen: str | None = None  # a sentence, if something that it needs is out of sight
+
+
+class _Run:
+    """One referee and its tracker, until the game, the camera or the placing changes."""
+
+    def __init__(
+        self, keeper: Scorekeeper, table: OnTable, placed: Placed, recognizer: Recognizer
+    ) -> None:
+        self._keeper, self.table, self.revision = keeper, table, placed.revision
+        self.spec, placing = spec_of(table.setup), placed.placing
+        if len(placing.seats or ()) != len(table.setup.players):
+            placing = replace(placing, seats=None)
+        self.tracker = self.spec.tracker(recognizer, placed.deck)
+        game = Game(table.setup, table.entries)
+        self.draft = Draft(RefereedGame(game, self.spec.referee(placing)))
+        self.journal = JournalWriter(keeper.footage, table.number, placing)
+        self.status = RefereeStatus()
+        self.taps: deque[TimedTap] = deque()
+        self.zero = 0.0  # the game's time when the feed's clock stood at 0
+        self.ended = False
+
+    def catch_up(self) -> bool:
+        """Take the entries that others have logged. False if the game has left the table."""
+        table, refereed = self._keeper.on_table, self.draft.refereed
+        if not table or table.sitting != self.table.sitting:
+            return False
+        for entry in table.entries[len(refereed.game.entries) :]:
+            refereed.take(entry)
+            self.draft.settle(entry)
+            self.journal.write(entry, refereed.game)
+        return True
+
+    def judge(self, given: Observation | FilmEnd) -> None:
+        """Taps do not wait for this. If one gets in first, the referee judges again after it."""
+        while self.catch_up():
+            try:
+                self.draft.refereed.take(given)
+            except Exception:
+                self._submit(given)  # what it said before it failed, and what it failed on
+                raise
+            if self._submit(given):
+                self.draft.settle(given)
+                return
+            self.draft.rewind()
+
+    def _submit(self, given: Observation | FilmEnd) -> bool:
+        entries = self.draft.unsettled
+        if entries and not self._keeper.append(self.table, entries):
+            return False
+        self.journal.write(given, self.draft.refereed.game)
+        return True
+
+
+class Refereeing:
+    """The properties and `place` are for any thread, and the rest for the one that referees.
+
+    `recording` tells whether footage is being kept, and so observations too.
+    """
+
+    def __init__(
+        self, keeper: Scorekeeper, recorder: Recorder, recording: Callable[[], bool]
+    ) -> None:
+        self._keeper, self._recorder, self._recording = keeper, recorder, recording
+        self._placings = PlacingKeeper(keeper.home)
+        self.taps: tuple[TimedTap, ...] = ()  # for a film played as if live; set before it starts
+        self._run: _Run | None = None
+        self._last_sight: tuple[int, float] | None = None  # a game's number, and its time
+        self._gap: tuple[int, Entry] | None = None  # a game's number, and a gap still going on
+
+    @property
+    def placing(self) -> Placing:
+        return self._placings.now.placing
+
+    @property
+    def taught(self) -> TaughtDeck | None:
+        return self._placings.now.deck
 
     def place(self, placing: Placing) -> None:
-        """Also after a deck has been taught, to take it up."""
-        with self._lock:
-            save_placing(self._keeper.home, placing)
-            self.placing, self.taught = placing, placing.taught(self._keeper.home)
-            self._following = None
-
-    def start_afresh(self) -> None:
-        """The referee picks the game up again from the log and the table."""
-        with self._lock:
-            self._following = self.seen = None
+        """The referee starts afresh with it, at its next frame."""
+        self._placings.place(placing)
 
     @property
     def hindrance(self) -> str | None:
         """Why the game is not being refereed."""
-        if not (game := self._keeper.on_table):
-            return NO_GAME
-        if not self.placing.refereeing:
-            return SWITCHED_OFF
-        if not isinstance(setup := game.setup, RuckusSetup):
-            return None
-        if not self.taught:
-            return NO_DECK
-        return None if set(self.taught.designs) <= set(setup.designs) else OTHER_DECK
+        return _hindrance(self._keeper.on_table, self._placings.now)
 
     @property
-    def following(self) -> Following | None:
-        following, game = self._following, self._keeper.on_table
-        if not following or not game or self.hindrance:
-            return None
-        sitting = following[0]
-        return following[1] if (sitting.number, sitting.zero) == (game.number, game.zero) else None
+    def status(self) -> RefereeStatus:
+        return run.status if (run := self._current()) else RefereeStatus()
+
+    def _current(self) -> _Run | None:
+        """The run, unless it has been overtaken by another game or another placing."""
+        run, table = self._run, self._keeper.on_table
+        wanted = table and table.sitting, self._placings.now.revision
+        return run if run and (run.table.sitting, run.revision) == wanted else None
 
     def see(
         self,
@@ -82,44 +140,62 @@ class Refereeing:
         waiting: Iterable[Frame] = (),
     ) -> None:
         """Referee a frame, if one is due. Those that are `waiting` will be given next."""
-        with self._lock:
-            if self.hindrance or not (table := self._keeper.on_table):
-                self._following = self.seen = self._last_sight = None
-                return
-            following = self.following or self._begin(recognizer(), table, feed)
-            if not self._tracker.due(frame.time):
-                return
-            seen = self.seen = self._tracker.see(frame, waiting)
-            t = max(0.0, frame.time + following.zero)
-            piles = isinstance(following.referee, RuckusReferee)
-            self._recorder.note(table.number, {"t": round(t, 3)} | outlines(seen, piles), seen)
-            self._regain(table.number, t)
-            self._keeper.enter(lambda game, _: following.entries(seen, game), table.number)
-            self._tracker.look_again(following.referee.look_again)
-            self._keep_seats(following)
-            self._last_sight = table.number, t
+        if not (run := self._current() or self._begin(recognizer, feed)):
+            self._last_sight = None
+        elif run.tracker.due(frame.time):
+            self.judge(run.tracker.see(frame, waiting))
+        else:
+            run.catch_up()
+
+    def judge(self, seen: Observation) -> None:
+        """Referee an observation whose time is on the feed's clock."""
+        if not (run := self._current()):
+            return
+        number, spec, t = run.table.number, run.spec, max(0.0, seen.time + run.zero)
+        self._recorder.note(number, {"t": round(t, 3)} | outlines(seen, spec.outlines_piles), seen)
+        run.journal.follow(self._recording(), run.draft.refereed.game, t)
+        self._regain(number, t)
+        while run.taps and seen.time >= run.taps[0].t:
+            self._tap(run, run.taps.popleft())
+        run.judge(replace(seen, time=seen.time + run.zero))
+        referee = run.draft.refereed.referee
+        run.tracker.look_again(referee.look_again)
+        board, unseen = spec.board_found(referee), spec.out_of_sight(referee)
+        run.status = RefereeStatus(seen, spec.outlines_piles, referee.prompt, board, unseen)
+        self._last_sight = number, t
+        # Seats that were found from a deal must outlast a restart in the middle of the round.
+        if (seats := spec.seats_found(referee)) and tuple(seats) != self.placing.seats:
+            self._placings.keep_seats(tuple(seats), run.revision)
 
     def finish(self) -> None:
-        """A recording has ended."""
-        with self._lock:
-            if self._following and (following := self.following) and not self._ended:
-                self._ended, number = True, self._following[0].number
-                self._keeper.enter(lambda game, _: following.referee.finish(game), number)
+        """A film has ended."""
+        if (run := self._current()) and not run.ended:
+            run.ended = True
+            run.judge(FilmEnd())
+
+    def stop(self) -> None:
+        """Any later frame goes to a new referee, which picks the game up from the log and table."""
+        run, self._run = self._run, None
+        if run:
+            run.journal.flush()
 
     def lose(self) -> None:
         """The table cannot be seen. In the middle of a round that is logged, once."""
         sight, self._last_sight, table = self._last_sight, None, self._keeper.on_table
-        if not (sight and table and table.mid_round):
-            return
 
         def gap(game: Game, _: float) -> Iterator[Entry]:
+            assert sight
             entry = Entry(game.next_id, round(sight[1], 2), Gap(), Source.CAMERA)
             yield entry
             self._gap = sight[0], entry
 
-        self._keeper.enter(gap, sight[0])
+        if sight and table and table.mid_round:
+            self._keeper.enter(gap, sight[0])
+        if run := self._current():
+            run.catch_up()
 
     def _regain(self, number: int, t: float) -> None:
+        """Correct the gap that `lose` logged, to say how long it lasted."""
         gap, self._gap = self._gap, None
         if not gap or gap[0] != number:
             return
@@ -132,19 +208,24 @@ class Refereeing:
 
         self._keeper.enter(lasted, number)
 
-    def _begin(self, recognizer: Recognizer, table: OnTable, feed: Feed) -> Following:
-        placing, deck = self.placing, self.taught if isinstance(table.setup, RuckusSetup) else None
-        if len(placing.seats or ()) != len(table.setup.players):
-            placing = replace(placing, seats=None)
-        following = Following(deck, placing, self.taps)
-        self._tracker = open_tracker(recognizer, deck)
-        following.zero = feed.origin - table.zero
-        self._following, self._ended, self.taps = (table, following), False, ()
-        return following
+    def _tap(self, run: _Run, tap: TimedTap) -> None:
+        t = tap.t + run.zero
+        self._keeper.enter(lambda game, _: [tap_entry(game, t, tap.play)], run.table.number)
 
-    def _keep_seats(self, following: Following) -> None:
-        """Seats found from a deal must outlast a restart in the middle of the round."""
-        found = following.referee.seats if isinstance(following.referee, RuckusReferee) else None
-        if found and tuple(found) != self.placing.seats:
-            self.placing = replace(self.placing, seats=tuple(found))
-            save_placing(self._keeper.home, self.placing)
+    def _begin(self, recognizer: Callable[[], Recognizer], feed: Feed) -> _Run | None:
+        self.stop()
+        table, placed = self._keeper.on_table, self._placings.now
+        if not table or _hindrance(table, placed):
+            return None
+        run = _Run(self._keeper, table, placed, recognizer())
+        run.zero, run.taps, self.taps = feed.origin - table.zero, deque(self.taps), ()
+        self._run = run
+        return run
+
+
+def _hindrance(table: OnTable | None, placed: Placed) -> str | None:
+    if not table:
+        return NO_GAME
+    if not placed.placing.refereeing:
+        return SWITCHED_OFF
+    return spec_of(table.setup).hindrance(table.setup, placed.deck)

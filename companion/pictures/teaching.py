@@ -6,7 +6,7 @@ from pathlib import Path
 
 from companion.engine.designs import design_title
 from companion.engine.errors import Refusal
-from companion.sight import seeing
+from companion.pictures.loading import seeing
 from companion.store.decks import Decks, TaughtDeck, design_names
 from vision.capture.photos import ENDINGS, as_jpeg, decode_photo, open_photo
 from vision.decks.designs import MATCHING, Deck

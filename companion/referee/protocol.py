@@ -13,6 +13,8 @@ class Referee(Protocol):
 
     It reads the game and never changes it. The caller adds each entry to the game before it takes
     the next one from the iterator, because later entries are worked out from the earlier ones.
+    The live table pickles a referee and may run it again, so it keeps only plain data and does the
+    same each time.
     """
 
     @property

@@ -5,23 +5,30 @@ import json
 import math
 import os
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, get_args
+from typing import IO, Any, TypeVar, get_args
 
-from companion.engine.errors import Refusal
+from companion.engine.errors import Refusal, quoted
 from vision.labels import PIECE_READER
 from vision.observation import VERSION, Arm, Edge, Observation, Outline, Thing
 
 FORMAT = 1
-HEADER = {"railbird": "observations", "format": FORMAT}
+FILM, JOURNAL = "observations", "journal"  # the kinds of file, as their first line names them
 END = {"end": True}
 LONGEST_LINE_BYTES = 2_000_000
 FARTHEST_PIXEL = 100_000
 LATEST_S = 1e9
 _SUFFIXES = (".jsonl", ".ndjson", ".json", ".gz")
 _GZIP = b"\x1f\x8b"
+_GARBLED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+
+_Line = TypeVar("_Line")
+
+
+def header(kind: str) -> dict[str, Any]:
+    return {"railbird": kind, "format": FORMAT}
 
 
 def holds_observations(path: Path) -> bool:
@@ -32,52 +39,89 @@ def holds_observations(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES
 
 
-def read_observations(path: Path) -> Iterator[Observation]:
-    """Reads a line at a time, so a fault is refused only when it is reached.
+def is_journal(path: Path) -> bool:
+    return holds_observations(path) and _kind_of(path) == JOURNAL
 
-    A file that begins with `HEADER` must close with `END`. Bare observations need neither.
+
+def _kind_of(path: Path) -> object:
+    """What the first line says that the file is, or None."""
+    with suppress(*_GARBLED, EOFError, StopIteration), closing(_lines(path)) as lines:
+        return json.loads(next(lines)[1])["railbird"]
+    return None
+
+
+def read_observations(path: Path, game: str) -> Iterator[Observation]:
+    """A film's, for the game of that name. A fault is refused only when its line is reached.
+
+    A file that begins with a header must close with `END`. Bare observations need neither.
     """
-    begun = unfinished = False
-    for number, line in _lines(path):
-        try:
-            data = json.loads(line)
-            if data.get("format", 0) > FORMAT or data.get("version", 0) > VERSION:
-                raise Refusal(f"{path} was saved by a newer Railbird: update this one to read it.")
-            if data.get("railbird") == HEADER["railbird"] or data == END:
-                unfinished = data != END
-                continue
-            seen = _observation(data)
-        except Refusal:
-            raise
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            if not (begun or unfinished or b'"version"' in line):
-                raise Refusal(f"{path} is not a file of Railbird's observations.") from None
-            fault = "damaged" if line.endswith(b"\n") else "cut short"
-            raise Refusal(f"{path} is {fault} at line {number}.") from None
-        begun = True
+    unfinished, empty = False, True
+
+    def parse(data: dict[str, Any]) -> Observation | None:
+        nonlocal unfinished
+        if data.get("railbird") != FILM and data != END:
+            return sound_observation(data)
+        if data.get("game", game) != game:
+            raise Refusal(f"These observations are of {quoted(data['game'])}, not {quoted(game)}.")
+        unfinished = data != END
+        return None
+
+    for seen in read_lines(path, parse):
+        empty = False
         yield seen
     if unfinished:
         raise Refusal(f"{path} is cut short: its last line should be {json.dumps(END)}.")
-    if not begun:
+    if empty:
         raise Refusal(f"{path} has no observations in it.")
 
 
-def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
+def read_lines(
+    path: Path,
+    parse: Callable[[dict[str, Any]], _Line | None],
+    warn: Callable[[str], None] | None = None,
+) -> Iterator[_Line]:
+    """What `parse` makes of each line's JSON, unless that is None.
+
+    With `warn`, a gzip file that stops short, as after a power cut, is read as far as it goes.
+    """
+    ours = False
+    try:
+        for number, line in _lines(path):
+            ours = ours or b'"railbird"' in line or b'"version"' in line
+            try:
+                data = json.loads(line)
+                if data.get("format", 0) > FORMAT or data.get("version", 0) > VERSION:
+                    raise Refusal("This was saved by a newer Railbird: update to read it.")
+                parsed = parse(data)
+            except Refusal as refusal:
+                raise Refusal(f"{path}, line {number}: {refusal}") from None
+            except _GARBLED:
+                if not ours:
+                    raise Refusal(f"{path} is not a file of Railbird's observations.") from None
+                fault = "damaged" if line.endswith(b"\n") else "cut short"
+                raise Refusal(f"{path} is {fault} at line {number}.") from None
+            if parsed is not None:
+                yield parsed
+    except EOFError:
+        if not warn:
+            raise Refusal(f"{path} is cut short.") from None
+        warn(f"{path} is cut short, and was read as far as it goes.")
+
+
+def _lines(path: Path) -> Generator[tuple[int, bytes], None, None]:
     """Those that are not blank, numbered from 1."""
     try:
         with path.open("rb") as raw:
             file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
             lines = iter(lambda: file.readline(LONGEST_LINE_BYTES), b"")
             yield from ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    except EOFError:
-        raise Refusal(f"{path} is cut short.") from None
     except (gzip.BadGzipFile, zlib.error):
         raise Refusal(f"{path} is damaged.") from None
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def _observation(data: dict[str, Any]) -> Observation:
+def sound_observation(data: dict[str, Any]) -> Observation:
     """Raises ValueError for values that no camera gives, on which a referee would stumble."""
     seen = Observation.from_dict(data)
     if not (
@@ -117,8 +161,8 @@ def as_line(data: dict[str, Any]) -> bytes:
 
 
 @contextmanager
-def saving_observations(path: Path) -> Iterator[Callable[[Observation], None]]:
-    """Gives a function that saves one observation. A name that ends in .gz is compressed.
+def saving_observations(path: Path, game: str) -> Iterator[Callable[[Observation], Observation]]:
+    """Gives a function that saves an observation and passes it on. A .gz file is compressed.
 
     The file appears whole or not at all, and takes the place only of other observations. It is
     kept if the referee crashes, since it then reproduces the crash.
@@ -135,6 +179,10 @@ def saving_observations(path: Path) -> Iterator[Callable[[Observation], None]]:
         with _writing(path):
             file.write(as_line(data))
 
+    def save(seen: Observation) -> Observation:
+        write(seen.to_dict())
+        return seen
+
     def keep() -> None:
         write(END)
         with _writing(path):
@@ -142,9 +190,9 @@ def saving_observations(path: Path) -> Iterator[Callable[[Observation], None]]:
             part.replace(target)
 
     try:
-        write(HEADER)
+        write(header(FILM) | {"game": game})
         try:
-            yield lambda seen: write(seen.to_dict())
+            yield save
         except Exception as error:
             if not isinstance(error, Refusal):
                 keep()
@@ -168,7 +216,7 @@ def _refuse_to_destroy(path: Path) -> None:
     with _writing(path):
         if not path.exists() or (path.is_file() and not path.stat().st_size):
             return
-    with suppress(ValueError, StopIteration):
-        if path.is_file() and json.loads(next(_lines(path))[1]) == HEADER:
-            return
-    raise Refusal(f"{path} is there already, and is not saved observations: choose another name.")
+    if not path.is_file() or _kind_of(path) != FILM:
+        raise Refusal(
+            f"{path} is there already, and is not a film's observations: choose another name."
+        )

@@ -11,7 +11,7 @@ from companion.engine.errors import Refusal, quoted
 from companion.games.registry import spec_of
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
-from companion.sight import seeing
+from companion.pictures.loading import seeing
 from vision.capture.photos import as_jpeg, decode_photo, shrunk
 from vision.geometry.boxes import Array
 

@@ -11,13 +11,12 @@ from flask import Blueprint, Response, abort, render_template, request, url_for
 from companion.engine.designs import MOST_DESIGNS, design_title
 from companion.engine.errors import Refusal
 from companion.engine.values import plain, read_fields, read_list
-from companion.games.ruckus.referee import RuckusReferee
 from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
 from companion.pictures import teaching
+from companion.pictures.loading import seeing
 from companion.replay.outlines import outlines
-from companion.sight import seeing
 from companion.store.decks import BACK, Decks, TaughtDeck, design_names
 from companion.store.placing import read_placing
 from companion.view.public import Json
@@ -59,9 +58,8 @@ def referee_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
 
     @routes.get("/api/referee")
     def status() -> Json:
-        following, taught = refereeing.following, refereeing.taught
-        referee, seen = following and following.referee, following and refereeing.seen
-        piles = isinstance(referee, RuckusReferee)
+        referee, taught = refereeing.status, refereeing.taught
+        seen, piles = referee.seen, referee.piles
         return asdict(refereeing.placing) | {
             "game": keeper.on_table and keeper.on_table.number,
             "deck": taught and taught.name,
@@ -72,10 +70,10 @@ def referee_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
             "ended": bool((feed := camera.feed) and feed.ended),
             "doing": camera.doing,
             "hindrance": refereeing.hindrance,
-            "prompt": referee and referee.prompt,
+            "prompt": referee.prompt,
             "size": seen and seen.size,
             "marks": outlines(seen, piles)["marks"] if seen and piles else [],
-            "board": getattr(referee, "corners", None),
+            "board": referee.board,
         }
 
     @routes.post("/api/referee")

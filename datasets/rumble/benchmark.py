@@ -7,10 +7,10 @@ from itertools import chain
 import click
 
 from companion.engine.game import Event, Game
-from companion.following import tap_entry
 from companion.games.rumble.referee import RumbleReferee, rumble_report
 from companion.games.rumble.referee.record import rules_of
 from companion.games.rumble.rules.plays import Knock
+from companion.referee.refereed_game import tap_entry
 from datasets.filming.judging import LATE_S, Json, mark_events, mark_scores, summary
 from datasets.rumble.acting import play
 from datasets.rumble.observer import Observer

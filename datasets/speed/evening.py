@@ -26,7 +26,7 @@ CAP_MB = 200  # so that old footage is being deleted too
 
 class _Showings:
     def __init__(self, keeper: Scorekeeper, film: str, seats: Sequence[str]) -> None:
-        self._keeper, self._film, self._length = keeper, film, duration(film)
+        self._film, self._length = film, duration(film)
         self._camera, self._feed = Camera(keeper), Feed(film)
         self._camera.refereeing.place(Placing(seats=tuple(seats)))
         self._camera.change(cap_mb=CAP_MB)
@@ -41,18 +41,17 @@ class _Showings:
             self._feed.moved_at = frame.time
             camera.refereeing.see(camera.recognizer, self._feed, frame)
             camera.recorder.record(self._feed, frame, camera.settings)
-            self._seen += [replace(s, time=shot.time) for s in (camera.refereeing.seen,) if s]
+            self._seen += [
+                replace(s, time=shot.time) for s in (camera.refereeing.status.seen,) if s
+            ]
             self.most_bytes = max(self.most_bytes, _memory())
         self.played += self._length
         self.filmed += self._length
 
     def from_observations(self) -> None:
         """Those of the last showing, which spares the watcher and the recorder."""
-        following = self._camera.refereeing.following
-        assert following
         for seen in self._seen:
-            later = replace(seen, time=self.played + seen.time)
-            self._keeper.enter(lambda game, _: following.entries(later, game))  # noqa: B023
+            self._camera.refereeing.judge(replace(seen, time=self.played + seen.time))
         self.played += self._length
 
 

@@ -10,7 +10,7 @@ from PIL import ExifTags, Image
 
 from companion.cli import railbird
 from companion.engine.errors import Refusal
-from companion.sight import seeing
+from companion.pictures.loading import seeing
 from datasets.scenes.still_life import StillLife
 from vision.capture.photos import open_photo
 

@@ -82,6 +82,7 @@ BAD = {
     "garbled": (HEADER + LOOKS[0] + b"\x00\xff{\n" + END, "damaged at line 3"),
     "newer file": (HEADER.replace(b"1", b"2") + b"?\n", "newer Railbird"),
     "newer look": (altered(version=2), "newer Railbird"),
+    "other game": (HEADER.replace(b"rumble", b"ruckus") + END, 'are of "ruckus"'),
     "other JSON": (b'{"cards": []}\n', "not a file of Railbird's"),
     "a list": (b"[1, 2]\n", "not a file of Railbird's"),
     "nested": (b"[" * 100_000, "not a file of Railbird's"),

@@ -99,6 +99,11 @@ class RumbleSpec(GameSpec):
     def board_found(self, referee: Referee) -> Outline | None:
         return cast("RumbleReferee", referee).corners
 
+    def out_of_sight(self, referee: Referee) -> str | None:
+        from companion.games.rumble.referee.referee import BOARD_HIDDEN
+
+        return BOARD_HIDDEN if referee.prompt == BOARD_HIDDEN else None
+
     def report(self, game: Game) -> dict[str, Any]:
         from companion.games.rumble.referee import rumble_report
 

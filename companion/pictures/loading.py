@@ -1,4 +1,4 @@
-"""The door to `vision`: loads it late, and turns its errors into refusals."""
+"""Loads `vision` only when a command needs it, and turns its errors into refusals."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
