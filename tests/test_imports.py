@@ -8,7 +8,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 OURS = ("vision", "companion", "models", "datasets")
 RULES = ("companion.engine", "companion.games.ruckus.rules", "companion.games.rumble.rules")
-REFEREES = ("companion.referee", *RULES, "vision.observation", "vision.labels")
+REFEREES = ("companion.referee", *RULES, "vision.observation", "vision.labels", "vision.geometry")
 MAY_IMPORT = {
     "vision": ("vision",),
     "companion": ("companion", "vision"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from companion.engine.words import counted, listed
-from companion.referee.places import CLOCKWISE, Table, middle
+from companion.referee.places import CLOCKWISE, TableArea, middle
 from vision.capture.quality import Quality
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Observation, Outline, Point
@@ -35,7 +35,7 @@ def _cut_off(seen: Observation) -> list[str]:
     cards = [card for card in seen.all("card") if card.name != BACK]
     if not seen.card_length or len(cards) < BOARD_CARDS:
         return []
-    table, reach = Table(*seen.size), CUT_OFF * seen.card_length
+    table, reach = TableArea(*seen.size), CUT_OFF * seen.card_length
     crossed = Counter(
         edge
         for card in cards

@@ -1,1 +1,4 @@
-"""What the things on the table mean for the game. Sees observations, never pixels."""
+"""What the referees of all games share. They see observations, never pixels.
+
+A place is an (x, y) in card lengths from the picture's top left corner, and a time is in seconds.
+"""

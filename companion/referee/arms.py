@@ -1,104 +1,124 @@
-"""Whose hands have been where."""
+"""Where hands have lately been, and from which edge of the picture each one came."""
 
 import math
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from companion.referee.places import CLOCKWISE, INWARDS, Table, distance_to_line, middle, obscured
+from companion.referee.occlusion import occluded
+from companion.referee.places import CLOCKWISE, INWARDS, TableArea, distance_to_segment, middle
 from vision.observation import Edge, Observation, Point
 
-MEMORY_S = 40.0
-FINGERS = 0.5  # from the middle of a hand, inwards
-ON, NEAR = 0.45, 1.05  # a hand is on a place up to the first distance, and off it at the second
-BY_THE_EDGE, CORNER = 1.8, 3.0  # a hand this near its edge, and so near the next, may be of either
-FOLLOW_S, STRIDE = 0.65, 2.6  # a hand seen so lately and so near may be the same hand
-USUAL_STEP_S = 0.2  # the most that one observation stands for
-BREAK_S = 0.7  # away for longer than this, a hand has left
-LONGEST_HIDDEN_S, LEAD_S = 12.0, 1.0
+
+@dataclass(frozen=True)
+class ArmHistorySettings:
+    """Lengths are in card lengths."""
+
+    memory_s: float = 40.0
+    longest_step_s: float = 0.2  # the most time that one observation stands for
+    fingers: float = 0.5  # from the middle of a hand, inwards
+    on_place: float = 0.45  # a hand so near a place counts in full,
+    off_place: float = 1.05  # and from this distance not at all
+    left_s: float = 0.7  # away for longer than this, a hand has left
+    by_the_edge: float = 1.8  # a hand so near its own edge,
+    corner: float = 3.0  # and so near the next one, may have come from either
+    same_hand_s: float = 0.65  # a hand seen so lately,
+    same_hand: float = 2.6  # and so near, may be the same hand
+    longest_hidden_s: float = 12.0  # how far back to look for the start of an occlusion
+    lead_s: float = 1.0  # a hand may be seen at a place so long before it hides it
+
+
+ARM_HISTORY = ArmHistorySettings()
 
 
 class Visit(NamedTuple):
-    """The time that hands from one edge spent on a place, and when their last stay began."""
+    """The time that hands from one edge spent on a place."""
 
     seconds: float = 0.0
-    perhaps: float = 0.0  # counting hands that seemed to come from round the corner
-    came: float = math.nan
+    possible_seconds: float = 0.0  # with the hands reported from the next edge, near a corner
+    came: float = math.nan  # when a hand last arrived
 
 
-class _Hand(NamedTuple):
+class _HandSample(NamedTuple):
+    """One hand in one observation, under one of the edges that it may have come from."""
+
     t: float
     seconds: float
     edge: Edge
     palm: Point
     fingers: Point
-    as_reported: bool
+    as_reported: bool  # whether vision gave it this edge
 
 
-class Arms:
-    def __init__(self, table: Table, unit: float) -> None:
-        self._table, self._unit = table, unit
-        self._hands: list[_Hand] = []
+class ArmHistory:
+    """Keeps recent observations, to tell whose hand moved something. `card_length` is in pixels."""
+
+    def __init__(self, table: TableArea, card_length: float) -> None:
+        self._table, self._card_length = table, card_length
+        self._hands: list[_HandSample] = []
         self._seen: list[Observation] = []
-        self.edges: Counter[Edge] = Counter()
+        self.edges: Counter[Edge] = Counter()  # how often an arm has been seen from each
         self.last_seen: dict[Edge, float] = {}
 
     def see(self, seen: Observation) -> None:
-        t = seen.time
-        step = min(USUAL_STEP_S, t - self._seen[-1].time) if self._seen else USUAL_STEP_S
+        t, longest, memory = seen.time, ARM_HISTORY.longest_step_s, ARM_HISTORY.memory_s
+        step = min(longest, t - self._seen[-1].time) if self._seen else longest
         self._seen.append(seen)
-        recent = self._between(t - FOLLOW_S, t)
+        recent = self._between(t - ARM_HISTORY.same_hand_s, t)
         for arm in seen.arms:
-            x, y = (pixels / self._unit for pixels in middle(arm.hand))
+            x, y = (pixels / self._card_length for pixels in middle(arm.hand))
             for edge in {arm.edge} | self._other_edges(arm.edge, (x, y), recent):
                 dx, dy = INWARDS[edge]
-                fingers = x + dx * FINGERS, y + dy * FINGERS
-                self._hands.append(_Hand(t, step, edge, (x, y), fingers, edge == arm.edge))
+                fingers = x + dx * ARM_HISTORY.fingers, y + dy * ARM_HISTORY.fingers
+                self._hands.append(_HandSample(t, step, edge, (x, y), fingers, edge == arm.edge))
                 self.last_seen[edge] = t
             self.edges[arm.edge] += 1
-        if self._seen[0].time < t - 2 * MEMORY_S:
-            self._seen = [each for each in self._seen if each.time > t - MEMORY_S]
-            self._hands = self._between(t - MEMORY_S, t)
+        if self._seen[0].time < t - 2 * memory:
+            self._seen = [each for each in self._seen if each.time > t - memory]
+            self._hands = self._between(t - memory, t)
 
-    def _other_edges(self, edge: Edge, palm: Point, recent: list[_Hand]) -> set[Edge]:
-        """An arm that brushes one side of the picture may have come in by another."""
-        if self._table.depth(edge, palm) > BY_THE_EDGE:
+    def _other_edges(self, edge: Edge, palm: Point, recent: list[_HandSample]) -> set[Edge]:
+        """The edges that a hand near a corner may really have come from."""
+        if self._table.depth(edge, palm) > ARM_HISTORY.by_the_edge:
             return set()
-        near = {each for each in CLOCKWISE if self._table.depth(each, palm) < CORNER}
-        followed = {hand.edge for hand in recent if math.dist(hand.palm, palm) < STRIDE}
+        near = {each for each in CLOCKWISE if self._table.depth(each, palm) < ARM_HISTORY.corner}
+        followed = {h.edge for h in recent if math.dist(h.palm, palm) < ARM_HISTORY.same_hand}
         return near | followed if len(near) > 1 else set()
 
-    def _between(self, since: float, until: float) -> list[_Hand]:
+    def _between(self, since: float, until: float) -> list[_HandSample]:
         first = bisect_left(self._hands, since, key=lambda hand: hand.t)
         return self._hands[first : bisect_right(self._hands, until, key=lambda hand: hand.t)]
 
     def visits(self, place: Point, since: float, until: float) -> dict[Edge, Visit]:
+        """For each edge, how long its hands were on a place between two times."""
+        on, off = ARM_HISTORY.on_place, ARM_HISTORY.off_place
         visits: dict[Edge, Visit] = {}
         last: dict[Edge, float] = {}
         for hand in self._between(since, until):
-            if (gap := distance_to_line(place, hand.palm, hand.fingers)) < NEAR:
-                seconds, perhaps, came = visits.get(hand.edge, Visit())
-                if hand.t - last.get(hand.edge, -math.inf) > BREAK_S:
+            if (gap := distance_to_segment(place, hand.palm, hand.fingers)) < off:
+                seconds, possible, came = visits.get(hand.edge, Visit())
+                if hand.t - last.get(hand.edge, -math.inf) > ARM_HISTORY.left_s:
                     came = hand.t
                 last[hand.edge] = hand.t
-                more = hand.seconds * min(1, (NEAR - gap) / (NEAR - ON))
-                visits[hand.edge] = Visit(seconds + more * hand.as_reported, perhaps + more, came)
+                more = hand.seconds * min(1, (off - gap) / (off - on))
+                visits[hand.edge] = Visit(seconds + more * hand.as_reported, possible + more, came)
         return visits
 
-    def bringers(self, place: Point, until: float) -> dict[Edge, Visit]:
-        """The visits to a place since it was last in plain sight."""
+    def visits_while_hidden(self, place: Point, until: float) -> dict[Edge, Visit]:
+        """The visits to a place from when it was last in plain sight up to a time."""
         since = until
         for seen in reversed(self._seen):
-            if seen.time < until - LONGEST_HIDDEN_S:
+            if seen.time < until - ARM_HISTORY.longest_hidden_s:
                 break
             if seen.time < until:
-                if obscured(seen, place, self._unit):
+                if occluded(seen, place, self._card_length):
                     since = seen.time
-                elif since - seen.time > BREAK_S:
+                elif since - seen.time > ARM_HISTORY.left_s:
                     break
-        return self.visits(place, since - LEAD_S, until)
+        return self.visits(place, since - ARM_HISTORY.lead_s, until)
 
     def path(self, edge: Edge, since: float, until: float) -> list[Point]:
-        """Where hands from an edge have been."""
+        """The places of the hands from an edge between two times, in order."""
         hands = self._between(since, until)
         return [middle((hand.palm, hand.fingers)) for hand in hands if hand.edge == edge]

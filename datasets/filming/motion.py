@@ -7,7 +7,7 @@ from itertools import pairwise
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from companion.referee.places import distance_to_line
+from companion.referee.places import distance_to_segment
 from vision.observation import Point
 
 CARD_WIDTH = 1 / 1.4
@@ -129,7 +129,9 @@ class Action:
             times, under_way(self.reaches, times), under_way(self.leans, times), strict=True
         )
         for now, reaches, leans in passing:
-            gaps = [distance_to_line(place, each.at(now).point, each.shoulder) for each in reaches]
+            gaps = [
+                distance_to_segment(place, each.at(now).point, each.shoulder) for each in reaches
+            ]
             gaps += [
                 math.dist(place, each.at(now).point) - HEAD_RADIUS + AWAY / 2 for each in leans
             ]

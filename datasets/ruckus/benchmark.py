@@ -8,8 +8,7 @@ import click
 from companion.engine.game import Event, Game
 from companion.engine.setup import MOST_POINTS
 from companion.games.registry import read_setup
-from companion.games.ruckus.referee import RuckusReferee
-from companion.referee.report import ruckus_report
+from companion.games.ruckus.referee import RuckusReferee, ruckus_report
 from datasets.filming.judging import Json, mark_events, mark_scores, summary
 from datasets.ruckus.bots import play
 from datasets.ruckus.observer import Observer

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from random import Random
 
 from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS
-from companion.referee.places import distance_to_line
+from companion.referee.places import distance_to_segment
 from datasets.filming.motion import (
     CARD_WIDTH,
     HALF_HEIGHT,
@@ -122,7 +122,7 @@ class Observer(Observing):
 
         def gap(covers: list[tuple[Point, Point, float]]) -> float:
             return min(
-                (distance_to_line(p, a, b) - r for a, b, r in covers for p in look.points),
+                (distance_to_segment(p, a, b) - r for a, b, r in covers for p in look.points),
                 default=9,
             )
 

@@ -8,7 +8,7 @@ import click
 
 from companion.engine.game import Event, Game
 from companion.games.rumble.referee import RumbleReferee, rumble_report
-from companion.games.rumble.referee.record import rules_of
+from companion.games.rumble.referee.round_log import rumble_match
 from companion.games.rumble.rules.plays import Knock
 from companion.referee.refereed_game import tap_entry
 from datasets.filming.judging import LATE_S, Json, mark_events, mark_scores, summary
@@ -21,7 +21,7 @@ def refereeing(observer: Observer, referee: RumbleReferee, game: Game) -> Iterat
     """Referee a whole game, pausing after each observation. The knock is the only tap."""
     knock = observer.timeline.truth()["knock"]
     for seen in observer:
-        if knock and seen.time >= knock["t"] and rules_of(game).running:
+        if knock and seen.time >= knock["t"] and rumble_match(game).running:
             game.add(tap_entry(game, knock["t"], Knock(knock["player"])))
             knock = None
         for entry in referee.judge(seen, game):

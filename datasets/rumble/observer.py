@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 
-from companion.games.rumble.referee.markers import ALIKE
-from companion.referee.places import distance_to_line, middle
+from companion.games.rumble.referee.marker_tracks import SIMILAR_COLOURS
+from companion.referee.places import distance_to_segment, middle
 from datasets.filming.motion import (
     CARD_WIDTH,
     HALF_HEIGHT,
@@ -201,7 +201,7 @@ class Observer(Observing):
 
         def under(covers: list[_Cover]) -> bool:
             return any(
-                distance_to_line(p, a, b) < r + reach for a, b, r in covers for p in look.points
+                distance_to_segment(p, a, b) < r + reach for a, b, r in covers for p in look.points
             )
 
         if name == BACK:
@@ -264,7 +264,7 @@ class Observer(Observing):
         if name.startswith((STANDING, FALLEN)):
             colour = name.split()[1]
             if self._chance(faults.marker_discoloured):
-                return {rng.choice(ALIKE[colour]): 0.6, colour: rng.uniform(0.05, 0.4)}
+                return {rng.choice(SIMILAR_COLOURS[colour]): 0.6, colour: rng.uniform(0.05, 0.4)}
             return None if flawed or self._chance(faults.marker_missed) else {colour: sure}
         if self._chance(faults.card_missed):
             return None

@@ -8,8 +8,7 @@ from companion.engine.entries import Entry
 from companion.engine.game import Game
 from companion.engine.plays import Ruling, Undo
 from companion.games.registry import read_setup
-from companion.games.ruckus.referee import RuckusReferee
-from companion.referee.report import ruckus_report
+from companion.games.ruckus.referee import RuckusReferee, ruckus_report
 from datasets.filming.motion import Pose
 from datasets.scenes.still_life import SEATS
 from vision.observation import Arm, Observation, Thing

@@ -9,7 +9,7 @@ from rumble_table import BLUE, RED, Table
 from companion.engine.entries import Source
 from companion.engine.plays import Ruling, Verdict
 from companion.games.registry import secrecy_of
-from companion.games.rumble.referee.ending import LAY_DOWN
+from companion.games.rumble.referee.showdown import LAY_DOWN
 from companion.games.rumble.rules.plays import Knock, Pass, Show
 
 # Beginners' deals keep these games to four moves. Red has 5 points extra, and Blue 23.

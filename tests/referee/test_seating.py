@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.referee.seating import seatings
+from companion.games.rumble.seating import seatings
 from datasets.scenes.still_life import StillLife
 from vision.observation import Observation, Thing
 

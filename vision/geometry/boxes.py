@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from vision.labels import ReaderSpec
 from vision.observation import Outline
@@ -23,9 +23,13 @@ _OUT_OF_PIXELS = np.linalg.inv(_INTO_PIXELS)
 _GREY = (114, 114, 114)
 
 
-def project(homography: Array, points: Array) -> Array:
-    flat = np.asarray(points, np.float32).reshape(-1, 1, 2)
-    return cv2.perspectiveTransform(flat, homography).reshape(points.shape)
+def project(homography: Array, points: ArrayLike, dtype: DTypeLike = np.float32) -> Array:
+    """Where a 3×3 matrix takes (x, y) points, in an array of their shape.
+
+    OpenCV's other functions want float32. Ask for float64 if the result goes into another fit.
+    """
+    given = np.asarray(points, dtype)
+    return cv2.perspectiveTransform(given.reshape(-1, 1, 2), homography).reshape(given.shape)
 
 
 def outline_of(corners: Array) -> Outline:

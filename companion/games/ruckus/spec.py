@@ -90,7 +90,7 @@ class RuckusSpec(GameSpec):
         return cast("RuckusReferee", referee).seats
 
     def report(self, game: Game) -> dict[str, Any]:
-        from companion.referee.report import ruckus_report
+        from companion.games.ruckus.referee import ruckus_report
 
         return ruckus_report(game)
 

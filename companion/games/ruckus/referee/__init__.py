@@ -1,5 +1,6 @@
 """Follows Ruckus by camera. Lengths are in card lengths, times in seconds, and costs in nats."""
 
 from companion.games.ruckus.referee.referee import RuckusReferee
+from companion.games.ruckus.referee.report import ruckus_report
 
-__all__ = ["RuckusReferee"]
+__all__ = ["RuckusReferee", "ruckus_report"]

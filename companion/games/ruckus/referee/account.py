@@ -18,8 +18,8 @@ from companion.games.ruckus.referee.stays import ENOUGH_READINGS
 from companion.games.ruckus.referee.stories import NUDGE, Kind, Story
 from companion.games.ruckus.rules import plays
 from companion.games.ruckus.rules.fouls import RuckusFoul
-from companion.referee.places import Table
-from companion.referee.reconciler import MOMENT_S, Line
+from companion.referee.places import TableArea
+from companion.referee.reconciler import MOMENT_S, Proposal
 
 LOST_TRACK = "table"  # the topic of the question that is asked when the table is not understood
 CERTAIN, LIKELY, DOUBTFUL, UNLIKELY = 0.98, 0.85, 0.6, 0.25  # only the first can accuse
@@ -45,7 +45,7 @@ class PileOf:
 
 @dataclass(frozen=True)
 class Draft:
-    line: Line
+    line: Proposal
     pile: PileOf | None = None
 
 
@@ -61,7 +61,7 @@ def pile_of(story: Story) -> PileOf:
 class Account:
     now: float
     names: Sequence[str]
-    table: Table
+    table: TableArea
     piles: Piles
     ledger: Ledger
     found: Audit
@@ -111,7 +111,7 @@ class Account:
         for (player, foul), moves in suspects.items():
             lay, place = moves[-1].lay, self.table.fractions(moves[-1].story.stay.place)
             question = Question(foul, player)
-            yield Draft(Line((foul, player), lay.rested, lay.landed, question, DOUBTFUL, place))
+            yield Draft(Proposal((foul, player), lay.rested, lay.landed, question, DOUBTFUL, place))
 
     def _draft(self, move: Move, span: Span, odd: tuple[str, ...], confidence: float) -> Draft:
         lay, story = move.lay, move.story
@@ -122,7 +122,7 @@ class Account:
             )
         place = self.table.fractions(story.stay.place)
         landed = lay.raced or lay.landed
-        line = Line(move.key, lay.rested, lay.landed, play, confidence, place, landed)
+        line = Proposal(move.key, lay.rested, lay.landed, play, confidence, place, landed)
         return Draft(line, None if lay.kind is Kind.SET else pile_of(story))
 
     def _deduced(self, move: Move, doubt: float) -> RuckusFoul | None:
@@ -225,12 +225,12 @@ class Account:
         late = tuple(move.key for move in self.ledger.moves if self._late(move) and move.played)
         key = ("out", ending.player, ending.heap, late)
         yield Draft(
-            Line(key, ending.t, ending.cutoff + MOMENT_S / 2, play, confidence, place, ending.t)
+            Proposal(key, ending.t, ending.cutoff + MOMENT_S / 2, play, confidence, place, ending.t)
         )
         if (rival := ending.rival) and rival.player is not None and rival.place:
             play, place = plays.Out(rival.player), self.table.fractions(rival.place)
             order = ending.cutoff + MOMENT_S
-            yield Draft(Line((key, rival.heap), rival.t, order, play, DOUBTFUL, place, rival.t))
+            yield Draft(Proposal((key, rival.heap), rival.t, order, play, DOUBTFUL, place, rival.t))
 
     def hands(self) -> Iterator[Draft]:
         ending = self.ending
@@ -242,7 +242,7 @@ class Account:
                 late = (m for m in self.ledger.moves if m.lay.player == player and self._late(m))
                 seen = plays.HandSeen(player, exactly(cards + sum(move.cards for move in late)))
                 key = ("hand", player, ending.player, ending.heap)
-                yield Draft(Line(key, ending.counted_at, math.inf, seen, CERTAIN))
+                yield Draft(Proposal(key, ending.counted_at, math.inf, seen, CERTAIN))
 
     def corrections(self) -> Iterator[Draft]:
         """Where no story fits, the log is made to say what lies on the table."""
@@ -254,7 +254,7 @@ class Account:
                 size = Span(least, max(least, 6)) if self.piles.squared else exactly(least)
                 seen = plays.PileSeen(story.owner, size, design=story.design)
                 place = self.table.fractions(stay.place)
-                line = Line((stay, 0), stay.first, stay.first, seen, DOUBTFUL, place)
+                line = Proposal((stay, 0), stay.first, stay.first, seen, DOUBTFUL, place)
                 yield Draft(line, pile_of(story) if story.sources else None)
                 puzzles.append((stay.first, story))
         end = min(self.cleared_at, self.ending.t if self.ending else math.inf)
@@ -263,7 +263,7 @@ class Account:
             missed = story.stay.last < end - GRACE_S if story.stay.seen else end == math.inf
             if missed and self.now - left > LOST_S:
                 t, seen = left + LOST_S, plays.PileSeen(story.owner, exactly(0))
-                yield Draft(Line((story.stay, "lost"), t, t, seen, DOUBTFUL), pile_of(story))
+                yield Draft(Proposal((story.stay, "lost"), t, t, seen, DOUBTFUL), pile_of(story))
                 puzzles.append((t, story))
         puzzles.sort(key=lambda puzzle: puzzle[0])
         while puzzles:
@@ -273,7 +273,7 @@ class Account:
             piles = listed(dict.fromkeys(design_title(story.design) for story in together))
             text = f"The camera lost track of {piles}, and now goes by what lies on the table."
             question = Question(LOST_TRACK, text=f"{text} Is that right?")
-            yield Draft(Line((first.stay, LOST_TRACK), t, t + MOMENT_S, question, DOUBTFUL))
+            yield Draft(Proposal((first.stay, LOST_TRACK), t, t + MOMENT_S, question, DOUBTFUL))
 
     def doubts(self) -> Iterator[Draft]:
         """A score is not sure while the cards do not add up."""
@@ -301,11 +301,11 @@ class Account:
             return
         question = Question(MISCOUNT, text=text)
         yield Draft(
-            Line((MISCOUNT, ending.player, ending.heap), ending.t, math.inf, question, DOUBTFUL)
+            Proposal((MISCOUNT, ending.player, ending.heap), ending.t, math.inf, question, DOUBTFUL)
         )
 
 
-def named(draft: Draft, name: int | None) -> Line:
+def named(draft: Draft, name: int | None) -> Proposal:
     """The line of a draft, once its pile's name is known."""
     play = draft.line.play
     if draft.pile and isinstance(play, plays.Build | plays.Steal | plays.PileSeen) and name:

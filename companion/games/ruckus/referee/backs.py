@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 
 from companion.games.ruckus.referee.seats import Seats, crosswise
 from companion.games.ruckus.referee.sights import Card, Sight
-from companion.referee.arms import Arms, Visit
-from companion.referee.places import CLOCKWISE, Table, obscured
+from companion.referee.arms import ArmHistory, Visit
+from companion.referee.occlusion import occluded
+from companion.referee.places import CLOCKWISE, TableArea
 from vision.observation import Edge, Observation, Point
 
 SAME_HEAP = 0.55
@@ -31,7 +32,7 @@ class Heap:
     top: Card
     first: float
     last: float
-    bringers: dict[Edge, Visit]
+    visits_while_hidden: dict[Edge, Visit]
     free_s: float = 0.0  # for how long it has lain with no hand on it
     counts: Counter[int] = field(default_factory=Counter)
     bare_s: float = 0.0
@@ -50,7 +51,7 @@ class Heap:
         return self.counts.most_common(1)[0][0] if self.counts else 1
 
     def put_by(self, edge: Edge) -> bool:
-        return self.bringers.get(edge, Visit()).perhaps > PUT_S
+        return self.visits_while_hidden.get(edge, Visit()).possible_seconds > PUT_S
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Dealt:
 
 
 class Backs:
-    def __init__(self, table: Table, arms: Arms, unit: float, start: float) -> None:
+    def __init__(self, table: TableArea, arms: ArmHistory, unit: float, start: float) -> None:
         self._table, self._arms, self._unit, self._start = table, arms, unit, start
         self.heaps: list[Heap] = []
         self._dealers: dict[Heap, Edge | None] = {}
@@ -105,7 +106,7 @@ class Backs:
                 heap.top, heap.free_s = sight.top, heap.free_s + max(step, 1e-3)
                 heap.counts[len(sight.cards)] += 1
         for heap in absent:
-            if not heap.gone and not obscured(seen, heap.place, self._unit):
+            if not heap.gone and not occluded(seen, heap.place, self._unit):
                 heap.bare_s += step
                 if heap.gone:
                     news, heap.awaited_until = True, t + self._patience(heap, t)

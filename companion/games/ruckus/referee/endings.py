@@ -146,7 +146,7 @@ class Signs:
 
     def _by_card(self, heap: Heap, plain: bool) -> Ending:
         player = self._layer(heap)
-        came = heap.bringers.get(self.seats.edges[player])
+        came = heap.visits_while_hidden.get(self.seats.edges[player])
         t = round(came.came + GLIMPSE_S if came else heap.first - SEEN_LATE_S, 2)
         return Ending(player, t, heap.first + GRACE_S, "discard", plain, heap.place, heap)
 
@@ -175,7 +175,9 @@ class Signs:
 
         def likelihood(player: int) -> float:
             edge = self.seats.edges[player]
-            seconds = heap.bringers[edge].seconds if edge in heap.bringers else 0.0
+            seconds = (
+                heap.visits_while_hidden[edge].seconds if edge in heap.visits_while_hidden else 0.0
+            )
             nearest = self.backs.player(heap, self.seats) == player
             laid_out = any(self.backs.player(each, self.seats) == player for each in later)
             signs = LAST_CARD * self._may_hold(player, 1) + NEAREST * nearest - LAID_OUT * laid_out

@@ -10,7 +10,7 @@ from companion.games.ruckus.referee.seats import Seats
 from companion.games.ruckus.referee.sizes import Costs
 from companion.games.ruckus.referee.stays import ENOUGH_READINGS, Stay, Stays
 from companion.games.ruckus.referee.stories import FOUL, Kind, Lay, Story, Teller
-from companion.referee.arms import Arms
+from companion.referee.arms import ArmHistory
 from vision.labels import UNKNOWN
 
 FIRST_WORD_S = 0.7  # a stay waits for its second reading, but no longer than this
@@ -49,7 +49,7 @@ class Move:
 
 
 class Piles:
-    def __init__(self, seats: Seats, arms: Arms, stays: Stays, habit: bool | None) -> None:
+    def __init__(self, seats: Seats, arms: ArmHistory, stays: Stays, habit: bool | None) -> None:
         """`habit` is whether piles were squared up in the round before."""
         self._seats, self._arms, self._stays = seats, arms, stays
         self.stories: list[Story] = []
@@ -175,7 +175,7 @@ class Piles:
 
     def _mid_steal(self, story: Story) -> bool:
         """A glimpse of a pile with the thief's card on it, before it is dragged home."""
-        stay, hands = story.stay, story.stay.bringers
+        stay, hands = story.stay, story.stay.visits_while_hidden
         if not story.lays or story.lays[-1].kind is not Kind.BUILD:
             return False
         brief = len(stay.readings) < ENOUGH_READINGS and stay.last - stay.first < FIRST_WORD_S

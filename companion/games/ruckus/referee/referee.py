@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from companion.engine.designs import design_title
 from companion.engine.entries import Entry, Source
-from companion.engine.game import Game
+from companion.engine.game import Event, Game
 from companion.engine.words import listed
 from companion.games.ruckus.referee.account import CERTAIN, DOUBTFUL
 from companion.games.ruckus.referee.audit import DEAL_LEAD_S
@@ -16,10 +16,10 @@ from companion.games.ruckus.referee.seats import Seats
 from companion.games.ruckus.referee.sights import Sight, sights
 from companion.games.ruckus.referee.stays import Stay, Stays
 from companion.games.ruckus.referee.stories import Story
-from companion.games.ruckus.rules.plays import Deal
-from companion.referee.arms import MEMORY_S, Arms
-from companion.referee.places import CLOCKWISE, Table
-from companion.referee.wariness import Wariness
+from companion.games.ruckus.rules.plays import Build, Deal, Out, Set, Steal
+from companion.referee.arms import ARM_HISTORY, ArmHistory
+from companion.referee.confidence import ConfidenceCap
+from companion.referee.places import CLOCKWISE, TableArea
 from vision.observation import Edge, Observation, Outline, Thing
 
 LAY_LEFTOVERS = "Lay your leftover cards face down, apart."
@@ -29,6 +29,11 @@ BARE_S = 3.0  # with no face in sight for so long, the table has been cleared fo
 START_S = 1.0  # what shows this soon after watching begins was there already
 LOOK_MARGIN = 0.7
 USUAL_SEATS: dict[int, tuple[Edge, ...]] = {2: ("bottom", "top"), 3: CLOCKWISE[:3], 4: CLOCKWISE}
+
+
+def _rests_on_guess(entry: Entry, _events: list[Event], resumed: float | None, _game: Game) -> bool:
+    """After a gap in watching, the count of the cards left in a hand may be wrong."""
+    return resumed is not None and isinstance(entry.play, Out) and entry.play.kept > 0
 
 
 class RuckusReferee:
@@ -41,12 +46,12 @@ class RuckusReferee:
         self._size: tuple[int, int] | None = None
         self._first = math.inf  # when watching began
         self._guessed_seats = False
-        self._wariness = Wariness()
+        self._cap = ConfidenceCap((Set, Build, Steal, Out), _rests_on_guess)
 
     def _start(self, seen: Observation, unit: float) -> None:
         self._size, self._unit = seen.size, unit
-        self._table = Table(seen.size[0] / unit, seen.size[1] / unit)
-        self._arms = Arms(self._table, unit)
+        self._table = TableArea(seen.size[0] / unit, seen.size[1] / unit)
+        self._arms = ArmHistory(self._table, unit)
         self._stays = Stays(self._arms, unit)
         self._backs = Backs(self._table, self._arms, unit, self._first)
         self._things: tuple[Thing, ...] = ()
@@ -60,7 +65,7 @@ class RuckusReferee:
 
     def judge(self, seen: Observation, game: Game) -> Iterator[Entry]:
         """Add each entry to the game before taking the next."""
-        self._wariness.see(seen.time, game)
+        self._cap.see(seen.time, game)
         if self._size != seen.size or seen.time < self._now:
             self._first = seen.time if self._size else min(self._first, seen.time)
             if not seen.card_length:
@@ -106,7 +111,7 @@ class RuckusReferee:
             yield from self._next_round(game)
             if self._watch and not self._entered(game):
                 for entry in self._watch.review(game, self._now, self._bare_at, last):
-                    yield self._wariness.tempered(entry, game)
+                    yield self._cap.capped(entry, game)
         if len(game.entries) != self._entries or not self._watch:
             self.prompt = self._prompt(game)
         self._entries = len(game.entries)
@@ -193,8 +198,8 @@ class RuckusReferee:
         watch = self._watch
         if (since := self._cleared_at(game)) is None:
             return
-        self._backs.forget(since, self._now - MEMORY_S)
-        self._stays.forget_between(since, self._now - MEMORY_S)
+        self._backs.forget(since, self._now - ARM_HISTORY.memory_s)
+        self._stays.forget_between(since, self._now - ARM_HISTORY.memory_s)
         bare = self._bare_at >= since
         since = max(since, self._bare_since) if watch else since
         deals = [deal for deal in self._backs.deals(self.seats, since) if deal.taken_up]

@@ -29,8 +29,8 @@ from companion.games.ruckus.referee.stories import Kind, Story
 from companion.games.ruckus.rules import plays
 from companion.games.ruckus.rules.match import Ruckus
 from companion.games.ruckus.rules.round import OPENING_HAND, Pile, RuckusRound
-from companion.referee.arms import Arms
-from companion.referee.reconciler import Line, Reconciler
+from companion.referee.arms import ArmHistory
+from companion.referee.reconciler import Proposal, Reconciler
 
 SAME_DEAL_S = 6.0  # a deal that was tapped this near to one that was seen is the same deal
 AFTER_OUT_S = 8.0  # later than this, whatever moves is being tidied away
@@ -44,7 +44,7 @@ class Senses:
     """What is followed from one round into the next."""
 
     seats: Seats
-    arms: Arms
+    arms: ArmHistory
     stays: Stays
     backs: Backs
 
@@ -110,7 +110,7 @@ class RoundWatch:
 
     def _pile(self, story: Story, state: RuckusRound) -> Pile | None:
         of = pile_of(story)
-        name = of.logged or self.reconciler.name(of.key)
+        name = of.logged or self.reconciler.event_id(of.key)
         try:
             return None if name is None else state.pile(name)
         except Refusal:
@@ -156,7 +156,7 @@ class RoundWatch:
         if ending and ending.player is None and not ending.leftovers and not _ended_by(others):
             text = "The camera did not see anybody go out. Who did?"
             question = Question(LOST_TRACK, text=text)
-            drafts.append(Draft(Line("who went out", ending.t, math.inf, question, DOUBTFUL)))
+            drafts.append(Draft(Proposal("who went out", ending.t, math.inf, question, DOUBTFUL)))
         yield from self._write(drafts, game)
 
     def _moves(self, piles: Piles, cleared_at: float) -> list[Move]:
@@ -190,7 +190,9 @@ class RoundWatch:
         yield from self.reconciler.keep_only({draft.line.key for draft in drafts}, game)
         for draft in sorted(drafts, key=lambda draft: draft.line.order):
             name = (
-                (draft.pile.logged or self.reconciler.name(draft.pile.key)) if draft.pile else None
+                (draft.pile.logged or self.reconciler.event_id(draft.pile.key))
+                if draft.pile
+                else None
             )
             if name or not draft.pile:
                 yield from self.reconciler.write(named(draft, name), game, self.number)
@@ -288,14 +290,14 @@ class RoundWatch:
             deals = [deal for deal in deals if deal is not faintest]
         for deal in deals:
             place = account.table.fractions(deal.heaps[0].place)
-            yield Draft(Line(deal.heaps[0], deal.t, deal.t, plays.Deal(), CERTAIN, place))
+            yield Draft(Proposal(deal.heaps[0], deal.t, deal.t, plays.Deal(), CERTAIN, place))
         laid = [(move, sizes.likeliest(account.count(move))) for move in account.ledger.moves]
         laid = [(move, cards) for move, cards in laid if cards]
         seen = [deal.t for deal in deals] + [e.entry.t for e in others[1:] if e.kind == "deal"]
         end = self.ending.t if self.ending and account.found.deals_sure else None
         times = unseen_deals(laid, account.ledger, seen, max(0, account.found.unseen_deals), end)
         for n, t in enumerate(times):
-            yield Draft(Line(("deal", t, times[:n].count(t)), t, t, plays.Deal(), DOUBTFUL))
+            yield Draft(Proposal(("deal", t, times[:n].count(t)), t, t, plays.Deal(), DOUBTFUL))
 
     def _spread(self, game: Game) -> Iterator[Draft]:
         """A pile that hid cards, and was spread after the round ended, is counted by sight."""
@@ -311,7 +313,7 @@ class RoundWatch:
                 continue  # it is half spread, or is being swept up
             seen = plays.PileSeen(pile.owner, exactly(stay.count))
             place = self._senses.seats.table.fractions(stay.place)
-            line = Line((story.stay, "spread"), stay.first, math.inf, seen, CERTAIN, place)
+            line = Proposal((story.stay, "spread"), stay.first, math.inf, seen, CERTAIN, place)
             yield Draft(line, pile_of(story))
 
 

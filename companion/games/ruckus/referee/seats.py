@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from companion.games.ruckus.referee.sights import Card
-from companion.referee.places import INWARDS, Table
+from companion.referee.places import INWARDS, TableArea
 from vision.observation import Edge, Point
 
 OWN_SIDE = 0.7  # of the way to the middle, within which any place is a natural one for a pile
@@ -20,7 +20,7 @@ def crosswise(edge: Edge, card: Card) -> float:
 class Seats:
     """Players who share an edge sit along it in their order, clockwise."""
 
-    def __init__(self, table: Table, edges: Sequence[Edge]) -> None:
+    def __init__(self, table: TableArea, edges: Sequence[Edge]) -> None:
         self.table, self.edges = table, tuple(edges)
         self.players = range(len(edges))
 

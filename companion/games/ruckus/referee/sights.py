@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
-from companion.referee.places import distance_to_line, middle
+from companion.referee.places import distance_to_segment, middle
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Point, Thing
 
@@ -48,7 +48,7 @@ class Sight:
         places = [card.place for card in self.cards]
         start, end = max(product(places, places), key=lambda pair: math.dist(*pair))
         places.sort(key=lambda place: math.dist(start, place))
-        return [(math.dist(a, b), distance_to_line(b, start, end)) for a, b in pairwise(places)]
+        return [(math.dist(a, b), distance_to_segment(b, start, end)) for a, b in pairwise(places)]
 
 
 def _card(thing: Thing, unit: float) -> Card:

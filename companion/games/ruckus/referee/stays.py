@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from statistics import fmean, median
 
 from companion.games.ruckus.referee.sights import Card, Sight
-from companion.referee.arms import Arms, Visit
-from companion.referee.places import middle, obscured
+from companion.referee.arms import ArmHistory, Visit
+from companion.referee.occlusion import occluded
+from companion.referee.places import middle
 from vision.observation import Edge, Observation, Point
 
 SAME_PLACE = 0.6
@@ -30,7 +31,7 @@ class Stay:
     first: float
     last: float
     readings: list[Sight]
-    bringers: dict[Edge, Visit]
+    visits_while_hidden: dict[Edge, Visit]
     left: float | None = None  # when it was known to be there no longer
     replaced: bool = False  # by another stay in the same place
     takers: dict[Edge, Visit] = field(default_factory=dict)  # who has had a hand on it since `last`
@@ -100,7 +101,7 @@ class Stay:
 
 
 class Stays:
-    def __init__(self, arms: Arms, unit: float) -> None:
+    def __init__(self, arms: ArmHistory, unit: float) -> None:
         self._arms, self._unit = arms, unit
         self.all: list[Stay] = []  # in the order in which they began
         self.watched: list[Stay] = []  # those that may yet be seen again
@@ -184,8 +185,8 @@ class Stays:
                 stay.left, stay.takers = t, visits
             stay.replaced = True
             self.watched.remove(stay)
-        bringers = self._arms.bringers(sight.place, t)
-        self.all.append(arrival := Stay(t, t, [sight], bringers))
+        visits_while_hidden = self._arms.visits_while_hidden(sight.place, t)
+        self.all.append(arrival := Stay(t, t, [sight], visits_while_hidden))
         self._steps = [*self._steps[-JITTERS:], *(step for step, _ in sight.steps())]
         self._look_over(arrival)
         self.watched.append(arrival)
@@ -199,7 +200,7 @@ class Stays:
     def _miss(self, stay: Stay, seen: Observation) -> bool:
         stay.takers = self._arms.visits(stay.place, stay.last, seen.time)
         cards = stay.readings[-1].cards
-        if any(obscured(seen, card.place, self._unit) for card in {cards[0], cards[-1]}):
+        if any(occluded(seen, card.place, self._unit) for card in {cards[0], cards[-1]}):
             return False
         stay.bare_s += min(LONGEST_STEP_S, seen.time - self._then)
         if stay.bare_s >= VACANT_S:
@@ -219,7 +220,7 @@ class Stays:
 
 
 def _touched(visits: dict[Edge, Visit]) -> bool:
-    return any(visit.perhaps > TOUCH_S for visit in visits.values())
+    return any(visit.possible_seconds > TOUCH_S for visit in visits.values())
 
 
 def unplaced(design: str, since: float, now: float) -> Stay:

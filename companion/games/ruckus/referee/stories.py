@@ -10,7 +10,7 @@ from companion.games.ruckus.referee import sizes
 from companion.games.ruckus.referee.seats import Seats
 from companion.games.ruckus.referee.sizes import Costs
 from companion.games.ruckus.referee.stays import BARELY_MOVED, UNMOVED, Stay
-from companion.referee.arms import Arms, Visit
+from companion.referee.arms import ArmHistory, Visit
 from vision.labels import UNKNOWN
 from vision.observation import Edge
 
@@ -111,7 +111,7 @@ class Teller:
     """The stories that could explain one stay, given the piles that could have gone into it."""
 
     seats: Seats
-    arms: Arms
+    arms: ArmHistory
     stay: Stay
     missing: Sequence[Story]  # piles that have not been seen since it began
     lying: Sequence[Story]  # the rest
@@ -181,7 +181,7 @@ class Teller:
         return cost
 
     def _stories(self, player: int) -> Iterator[Story]:
-        here = self._unseen(self.stay.bringers, player)
+        here = self._unseen(self.stay.visits_while_hidden, player)
         placed = self.seats.strangeness(player, self.stay.top)
         design = self._designs[0] if self._designs else UNKNOWN
         new = Story(self.stay, player, design, frozenset(self._designs))
@@ -213,7 +213,7 @@ class Teller:
             for each in (story, *joined):
                 if pile.owner == player:
                     yield self._tended(each, odd, here, placed)
-                    back = self._when(self.stay.bringers, player, pile.stay.last)
+                    back = self._when(self.stay.visits_while_hidden, player, pile.stay.last)
                     lay = Lay(Kind.STEAL, player, back, back, STEAL)
                     cost = each.cost + PLAY + here + placed
                     yield from self._stolen_on(replace(each, cost=cost), lay)
@@ -222,7 +222,7 @@ class Teller:
 
     def _sets(self, story: Story) -> Iterator[Story]:
         player, count = story.owner, OPENING_SET if self.opening else LATER_SET
-        t = self._when(self.stay.bringers, player, -math.inf)
+        t = self._when(self.stay.visits_while_hidden, player, -math.inf)
         lay = Lay(Kind.SET, player, t, self._rested(t), count, tuple(self._designs[1:2]))
         yield replace(story, lays=(lay,), cost=story.cost + FOUL * len(lay.odd))
         if self.stay.count < 3 or lay.odd:
@@ -270,7 +270,7 @@ class Teller:
         here *= count is not UNTOUCHED
         fetched = self._unseen(pile.stay.takers, story.owner)
         cost = story.cost + (MOVED_OWN + fetched + here + placed if far else here / 2)
-        t = self._when(self.stay.bringers, story.owner, pile.stay.last)
+        t = self._when(self.stay.visits_while_hidden, story.owner, pile.stay.last)
         lay = Lay(Kind.BUILD, story.owner, t, self._rested(t), _at_least(count, len(odd)), odd)
         return replace(story, lays=(lay,), cost=cost + KEPT_APART * (len(story.sources) - 1))
 
@@ -293,7 +293,7 @@ class Teller:
     ) -> Iterator[Story]:
         pile, thief = story.sources[0], story.owner
         takers, since = pile.stay.takers, pile.stay.last
-        rested = self._when(self.stay.bringers, thief, since)
+        rested = self._when(self.stay.visits_while_hidden, thief, since)
         landed = min(rested, self._when(takers, thief, since))
         if len(story.sources) > 1 and self._distance(story.sources[1]) < NUDGE:
             placed = 0.0

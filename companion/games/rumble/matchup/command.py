@@ -19,8 +19,8 @@ from companion.engine.values import UNKNOWN
 from companion.engine.words import counted
 from companion.games.rumble.options import read_sizes
 from companion.games.rumble.rules.matchup import Matchup, Scoring, score_matchup
+from companion.games.rumble.seating import face_up
 from companion.pictures.loading import open_recognizer, seeing
-from companion.referee.seating import face_up
 
 if TYPE_CHECKING:
     from vision.recognizer import Recognizer

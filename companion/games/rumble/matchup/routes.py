@@ -13,10 +13,10 @@ from companion.engine.values import read_fields, read_list, read_text, read_whol
 from companion.games.rumble.rules.deck import DECK
 from companion.games.rumble.rules.matchup import Scoring, score_matchup
 from companion.games.rumble.rules.setup import RumbleSetup
+from companion.games.rumble.seating import seatings
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
 from companion.pictures.advice import advice
-from companion.referee.seating import seatings
 from companion.view.public import Json
 from companion.web.api import json_body
 from companion.web.pictures import (

@@ -1,4 +1,7 @@
-"""Follows Rummy Rumble by camera. Lengths are in card lengths or cells, and times in seconds."""
+"""Follows Rummy Rumble by camera.
+
+Places are in card lengths, positions on the board in cells, times in seconds and costs in nats.
+"""
 
 from companion.games.rumble.referee.referee import RumbleReferee
 from companion.games.rumble.referee.report import rumble_report

@@ -1,152 +1,192 @@
-"""Reads the board as it was dealt, and keeps that reading true as more is seen."""
+"""Enters the board as it was dealt, and revises that entry as its cards are read again."""
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from companion.engine.cards import WILD
 from companion.engine.entries import Entry
 from companion.engine.values import UNKNOWN
-from companion.games.rumble.referee.finding import Placement
-from companion.games.rumble.referee.markers import ON_SPACE, ON_START, likeness
-from companion.games.rumble.referee.naming import (
-    ENOUGH_READINGS,
-    INSISTED_S,
-    PLAIN,
-    insisted_on,
-    name_cards,
-)
-from companion.games.rumble.referee.record import DOUBTFUL, SURE, Record, rules_of
-from companion.games.rumble.referee.senses import Senses
-from companion.games.rumble.referee.spaces import Shows
+from companion.games.rumble.referee.board_search import BoardPose
+from companion.games.rumble.referee.confidence import INFERRED
+from companion.games.rumble.referee.grid import Grid
+from companion.games.rumble.referee.marker_tracks import MARKER_TRACKING, likeness
+from companion.games.rumble.referee.naming import BOARD_NAMING, confirmed_name, name_cards
+from companion.games.rumble.referee.readings import Reading
+from companion.games.rumble.referee.round_log import RoundLog, rumble_match
+from companion.games.rumble.referee.space_tracks import Shows
+from companion.games.rumble.referee.tracks import RumbleTracks
 from companion.games.rumble.rules.board import ROLLS, Space
 from companion.games.rumble.rules.deck import DECK
 from companion.games.rumble.rules.plays import Layout, SpaceSeen
+from companion.referee.confidence import PLAINLY_SEEN
 from vision.observation import Point
 
-DEALT_S, GAPS_S, AMISS_S = 0.6, 2.5, 4.0  # still for so long: a whole board, one with gaps, a foul
-ON_OWN_START, ONE_MOVE_OUT = 3.0, 1.5  # what a marker says for an orientation
-SWING = 0.3  # by which another orientation must be better
+
+@dataclass(frozen=True)
+class BoardDealSettings:
+    # How long no card must have been added before the deal is entered:
+    whole_s: float = 0.6
+    with_gaps_s: float = 2.5
+    covered_s: float = 4.0  # with a card on GO AGAIN, which is a foul
+    # Votes for an orientation, in the units of `BoardPose.cost`, from a marker that stands:
+    on_own_start: float = 3.0
+    one_move_out: float = 1.5
+    swing: float = 0.3  # by which another orientation must be better to be taken
 
 
-class Dealing:
-    def __init__(self, senses: Senses, record: Record, placements: Sequence[Placement]) -> None:
-        self._senses, self._record = senses, record
-        self._placements = placements
-        self._votes = [[0.0 for _ in record.setup.seats] for _ in placements]
-        self._expected = len(rules_of(record.game).unread_board())
+BOARD_DEAL = BoardDealSettings()
+
+
+class DealReader:
+    """Chooses among the board's poses, names its cards, and writes the deal.
+
+    `begun`, wherever it is taken, says that somebody has moved.
+    """
+
+    def __init__(self, tracks: RumbleTracks, log: RoundLog, poses: Sequence[BoardPose]) -> None:
+        self._tracks, self._log, self._poses = tracks, log, poses
+        self._votes = [[0.0 for _ in log.setup.seats] for _ in poses]  # each marker's best so far
+        self._expected = len(rumble_match(log.game).unread_board())  # cards in a deal
         self._names: dict[Space, str] = {}
-        self._changed = self._named = self._began = senses.view.time
-        self._count = 0
+        self._spaces_read = 0
+        self._last_added = self._last_named = self._began = tracks.frame.time
         self._written = False
 
     def orient(self) -> bool:
-        """The markers' STARTs say which way round the board lies. Returns whether it has turned."""
-        senses = self._senses
-        if len(self._placements) < 2 or not senses.view.changed:
+        """Take the pose that the markers vote for. Returns whether that turned the board."""
+        tracks = self._tracks
+        if len(self._poses) < 2 or not tracks.frame.changed:
             return False
-        corners = senses.grid.corners
-        worth = {}
-        for (grid, cost), votes in zip(self._placements, self._votes, strict=True):
-            if grid is not senses.grid:
+        corners = tracks.grid.corners
+        scores = {}
+        for (grid, cost), votes in zip(self._poses, self._votes, strict=True):
+            if grid is not tracks.grid:
                 grid.move_onto(corners)
-            for player, colour in enumerate(senses.markers.colours):
-                for marker in senses.view.markers:
-                    gap, at = grid.near(marker.place)[0]
-                    vote = ON_OWN_START * (at in grid.board.starts[colour] and gap < ON_START)
-                    if not vote and gap < ON_SPACE and self._taken(marker.place):
-                        vote = ONE_MOVE_OUT * (grid.board.distance(colour, None, at) in ROLLS)
-                    votes[player] = max(votes[player], vote * likeness(marker.thing, colour))
-            worth[grid] = sum(votes) - cost
-        best = max(worth, key=worth.__getitem__)
-        if worth[best] <= worth.get(senses.grid, math.inf) + SWING:
+            for player, colour in enumerate(tracks.markers.colours):
+                for marker in tracks.frame.markers:
+                    votes[player] = max(votes[player], self._vote(grid, marker, colour))
+            scores[grid] = sum(votes) - cost
+        best = max(scores, key=scores.__getitem__)
+        if scores[best] <= scores.get(tracks.grid, math.inf) + BOARD_DEAL.swing:
             return False
-        senses.turn_to(best)
+        tracks.reorient(best)
         return True
 
-    def _taken(self, place: Point) -> bool:
-        spot = self._senses.spaces.spots.get(self._senses.grid.near(place)[0][1])
-        return spot is not None and spot.shows is not Shows.CARD
+    def _vote(self, grid: Grid, marker: Reading, colour: str) -> float:
+        """What a reading says for a grid, if it is the marker of a colour."""
+        gap, at = grid.near(marker.place)[0]
+        if at in grid.board.starts[colour] and gap < MARKER_TRACKING.on_start:
+            return BOARD_DEAL.on_own_start * likeness(marker.thing, colour)
+        moved = gap < MARKER_TRACKING.on_space and self._card_taken(marker.place)
+        if moved and grid.board.distance(colour, None, at) in ROLLS:
+            return BOARD_DEAL.one_move_out * likeness(marker.thing, colour)
+        return 0.0
+
+    def _card_taken(self, place: Point) -> bool:
+        space = self._tracks.spaces.tracks.get(self._tracks.grid.near(place)[0][1])
+        return space is not None and space.shows is not Shows.CARD
 
     def _dealt_spaces(self) -> list[Space]:
-        """Those that hold a card: a deal's size is known, so a card out of sight is counted in."""
-        spots, board = self._senses.spaces.spots, self._senses.grid.board
+        """Those that hold a card. A deal's size is known, so a card out of sight is counted in."""
+        spaces, board = self._tracks.spaces, self._tracks.grid.board
         order = board.dealing_order()
-        read = [at for at in order if spots[at].had_card > -math.inf]
-        if self._covered():
+        read = [at for at in order if spaces[at].ever_had_card]
+        if self._go_again_covered():
             read.append(board.go_again)
         # An empty printed space can pass for an unreadable card, so those only make up the number.
         others = [at for at in order if at not in read]
-        others.sort(key=lambda at: (not spots[at].readings, at in board.red, bool(spots[at].shows)))
-        others = [at for at in others if spots[at].readings or self._must_hold(at)]
+        others.sort(
+            key=lambda at: (not spaces[at].readings, at in board.red, bool(spaces[at].shows))
+        )
+        others = [at for at in others if spaces[at].readings or self._always_dealt(at)]
         return (read + others[: max(0, self._expected - len(read))])[: len(DECK)]
 
-    def _must_hold(self, at: Space) -> bool:
-        board = self._senses.grid.board
+    def _always_dealt(self, at: Space) -> bool:
+        board = self._tracks.grid.board
         return self._expected == len(board.spaces) - 1 or at not in board.red
 
-    def _covered(self) -> bool:
-        spot = self._senses.spaces.spots[self._senses.grid.board.go_again]
-        name = insisted_on(spot.readings, spot.lasted)
-        return spot.shows is Shows.CARD and name not in (None, WILD)  # print can pass for a wild
+    def _go_again_covered(self) -> bool:
+        space = self._tracks.spaces[self._tracks.grid.board.go_again]
+        name = confirmed_name(space.readings, space.lasted)
+        return space.shows is Shows.CARD and name not in (None, WILD)  # print can pass for a wild
 
     def review(self, begun: bool) -> Iterator[Entry]:
-        """`begun` says that somebody has moved."""
-        spaces, now = self._senses.spaces, self._senses.view.time
-        centre = self._senses.grid.board.go_again
+        """The entries that write or revise the deal, once the board has stood for long enough."""
+        t = self._tracks.frame.time
         # Some readings count only once they have stood for a while.
-        matured = not begun and now - self._named > INSISTED_S / 2
-        if spaces.news or matured:
-            self._named = now
-            spaces.news, self._written = False, False
-            dealt = self._dealt_spaces()
-            if begun and self._names:
-                dealt = list({*self._names, *(set(dealt) - {centre})})[: len(DECK)]
-            self._names = name_cards({at: spaces.spots[at] for at in sorted(dealt)})
-            if (count := sum(bool(spot.readings) for spot in spaces.spots.values())) != self._count:
-                self._count, self._changed = count, now
+        matured = not begun and t - self._last_named > BOARD_NAMING.confirmed_s / 2
+        if self._tracks.spaces.newly_read or matured:
+            self._name_cards(begun)
         if self._written or not self._names:
             return
-        if not self._record.dealt:
-            wait = DEALT_S if self._count >= self._expected else GAPS_S
-            amiss = spaces.spots[centre].shows is Shows.CARD
-            if now - self._changed < (AMISS_S if amiss else wait):
-                return
-        self._written = True
-        yield from self._write(begun)
-
-    def _write(self, begun: bool) -> Iterator[Entry]:
-        record, board = self._record, self._senses.grid.board
-        if not record.dealt or record.open("deal"):
-            rows = tuple(
-                tuple(self._names.get((row, column)) for column in range(board.columns))
-                for row in range(board.rows)
-            )
-            place = self._senses.fractions(board.go_again)
-            yield from record.write("deal", self._began, Layout(rows=rows), SURE, place)
+        if not self._log.dealt and t - self._last_added < self._wait_s():
             return
-        # The deal is somebody else's word, so only its blanks are filled in.
-        now, t = record.round, self._senses.view.time
-        unread = not begun and set(now.cards.values()) == {UNKNOWN}
-        for at in board.dealing_order():
-            name, has = self._names.get(at), now.cards.get(at)
-            named = has == UNKNOWN and name not in (None, UNKNOWN, *now.cards.values())
-            if named or (name != has and (unread or (not begun and record.open(("space", at))))):
-                place = self._senses.fractions(at)
-                yield from record.write(("space", at), t, SpaceSeen(at, name), DOUBTFUL, place)
+        self._written = True
+        if not self._log.dealt or self._log.revisable("deal"):
+            yield from self._write_deal()
+        else:
+            yield from self._fill_blanks(begun)
 
-    def wanted(self, begun: bool) -> list[Point]:
-        """The cards that another reading might settle."""
-        spots, centre = self._senses.spaces.spots, self._senses.grid.board.go_again
-        wanted = [centre] * bool(not begun and spots[centre].readings and not self._covered())
-        if not begun and sum(spot.had_card > -math.inf for spot in spots.values()) < self._expected:
-            wanted += [at for at, spot in spots.items() if not spot.readings]
-        for at, name in self._names.items():
-            if begun and name != UNKNOWN:
-                continue
-            readings = spots[at].readings
-            plain = [each.name == name and each.confidence >= PLAIN for each in readings]
-            # With cards dealt face down, no other space contradicts a misreading.
-            enough = 1 if self._expected == len(DECK) else 2
-            if sum(plain) < enough and len(readings) < ENOUGH_READINGS:
-                wanted += [at] * (not begun or at in self._record.round.cards)
-        return [self._senses.grid.places[at] for at in wanted]
+    def _name_cards(self, begun: bool) -> None:
+        spaces, t = self._tracks.spaces, self._tracks.frame.time
+        self._last_named, spaces.newly_read, self._written = t, False, False
+        dealt = self._dealt_spaces()
+        if begun and self._names:
+            go_again = self._tracks.grid.board.go_again
+            dealt = list({*self._names, *(set(dealt) - {go_again})})[: len(DECK)]
+        self._names = name_cards({at: spaces[at] for at in sorted(dealt)})
+        read = sum(bool(space.readings) for space in spaces.tracks.values())
+        if read != self._spaces_read:
+            self._spaces_read, self._last_added = read, t
+
+    def _wait_s(self) -> float:
+        if self._tracks.spaces[self._tracks.grid.board.go_again].shows is Shows.CARD:
+            return BOARD_DEAL.covered_s
+        return BOARD_DEAL.whole_s if self._spaces_read >= self._expected else BOARD_DEAL.with_gaps_s
+
+    def _write_deal(self) -> Iterator[Entry]:
+        board = self._tracks.grid.board
+        rows = tuple(
+            tuple(self._names.get((row, column)) for column in range(board.columns))
+            for row in range(board.rows)
+        )
+        place = self._tracks.fractions(board.go_again)
+        yield from self._log.write("deal", self._began, Layout(rows=rows), PLAINLY_SEEN, place)
+
+    def _fill_blanks(self, begun: bool) -> Iterator[Entry]:
+        """Name the unknown cards of a deal that is not the referee's to revise."""
+        log, state, t = self._log, self._log.state, self._tracks.frame.time
+        all_unknown = not begun and set(state.cards.values()) == {UNKNOWN}
+        for at in self._tracks.grid.board.dealing_order():
+            name, has, key = self._names.get(at), state.cards.get(at), ("space", at)
+            newly_named = has == UNKNOWN and name not in (None, UNKNOWN, *state.cards.values())
+            correctable = all_unknown or (not begun and log.revisable(key))
+            if newly_named or (name != has and correctable):
+                place = self._tracks.fractions(at)
+                yield from log.write(key, t, SpaceSeen(at, name), INFERRED, place)
+
+    def to_reread(self, begun: bool) -> list[Point]:
+        """The places of the cards that another reading might settle."""
+        spaces, go_again = self._tracks.spaces.tracks, self._tracks.grid.board.go_again
+        wanted = []
+        if begun:
+            unknown = (at for at, name in self._names.items() if name == UNKNOWN)
+            wanted += [at for at in unknown if self._unsettled(at) and at in self._log.state.cards]
+        else:
+            if spaces[go_again].readings and not self._go_again_covered():
+                wanted.append(go_again)
+            if sum(space.ever_had_card for space in spaces.values()) < self._expected:
+                wanted += [at for at, space in spaces.items() if not space.readings]
+            wanted += filter(self._unsettled, self._names)
+        return [self._tracks.grid.places[at] for at in wanted]
+
+    def _unsettled(self, at: Space) -> bool:
+        """Whether a space has too few plain readings of its name, and may still get more."""
+        name, readings = self._names[at], self._tracks.spaces[at].readings
+        plain = sum(
+            each.name == name and each.confidence >= BOARD_NAMING.plain for each in readings
+        )
+        # With cards dealt face down, no other space contradicts a misreading.
+        enough = 1 if self._expected == len(DECK) else 2
+        return plain < enough and len(readings) < BOARD_NAMING.enough_readings

@@ -16,13 +16,23 @@ from companion.games.rumble.rules.deck import DECK
 from vision.labels import BACK
 from vision.observation import Observation, Outline, Point, Thing
 
-OVERLAP = 0.06  # card lengths that one card must reach over another for them to be one meld
-MELD_TURN = math.radians(40)  # between neighbours in a fan
-# Costs, in card lengths of gap inside a hand.
-CROSSWISE_CARD, MISSING_CARD, SPARE_CARD, NEW_HAND = 1.0, 0.4, 0.1, 0.55
-WIDEST_GAP = 4.0
+Group = frozenset[int]  # cards, by their places in the list that is being sorted
 
-Group = frozenset[int]
+
+@dataclass(frozen=True)
+class HandSortingSettings:
+    """Lengths are in card lengths, and so are costs: a gap inside a hand costs its width."""
+
+    meld_overlap: float = 0.06  # by which one card must reach over another to be in its meld
+    meld_turn: float = math.radians(40)  # the most between neighbours in a fan
+    widest_gap: float = 4.0  # a wider one costs no more
+    crosswise_card_cost: float = 1.0
+    missing_card_cost: float = 0.4
+    spare_card_cost: float = 0.1
+    new_hand_cost: float = 0.55
+
+
+HAND_SORTING = HandSortingSettings()
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,7 @@ def _direction(card: Thing) -> float:
 
 def _gap(one: Outline, other: Outline) -> float:
     """The widest lane between two rectangles; less than 0 by as much as they overlap."""
+    # OpenCV and Shapely give the area of an overlap, but not its depth.
     lanes = []
     for (x, y), (next_x, next_y) in (one[:2], one[1:3], other[:2], other[1:3]):
         side = math.hypot(next_x - x, next_y - y) or 1
@@ -53,6 +64,8 @@ def _gap(one: Outline, other: Outline) -> float:
 
 
 class _Sorter:
+    """Joins overlapping cards into melds, and melds into the hands of least total cost."""
+
     def __init__(self, cards: list[Thing], card_length: float) -> None:
         self.cards = cards
         self.gaps = [[_gap(a.extent, b.extent) / card_length for b in cards] for a in cards]
@@ -60,17 +73,17 @@ class _Sorter:
         self.melds = [frozenset([n]) for n in range(len(cards))]
         for a, b in combinations(range(len(cards)), 2):
             turn = math.remainder(_direction(cards[a]) - _direction(cards[b]), math.pi)
-            if self.gaps[a][b] < -OVERLAP and abs(turn) < MELD_TURN:
+            if self.gaps[a][b] < -HAND_SORTING.meld_overlap and abs(turn) < HAND_SORTING.meld_turn:
                 joined = [meld for meld in self.melds if a in meld or b in meld]
                 self.melds = [m for m in self.melds if m not in joined] + [joined[0] | joined[-1]]
 
     def _spread(self, hand: Group) -> float:
-        """The gaps that must be crossed to join up all its cards."""
+        """The length of the minimum spanning tree over the gaps between a hand's cards."""
         first, *others = hand
         nearest, total = {n: self.gaps[first][n] for n in others}, 0.0
         while nearest:
             next_card = min(nearest, key=nearest.__getitem__)
-            total += min(max(nearest.pop(next_card), 0), WIDEST_GAP)
+            total += min(max(nearest.pop(next_card), 0), HAND_SORTING.widest_gap)
             nearest = {n: min(gap, self.gaps[next_card][n]) for n, gap in nearest.items()}
         return total
 
@@ -78,17 +91,16 @@ class _Sorter:
         # Doubled, the angles of a card and of the same card upside down are equal.
         doubled = [2 * _direction(self.cards[n]) for n in hand]
         aligned = math.hypot(sum(map(math.cos, doubled)), sum(map(math.sin, doubled)))
-        count = min(
-            max(MISSING_CARD * (size - len(hand)), SPARE_CARD * (len(hand) - size))
-            for size in HAND_SIZES
-        )
-        return NEW_HAND + self._spread(hand) + CROSSWISE_CARD * (len(hand) - aligned) / 2 + count
+        crosswise = HAND_SORTING.crosswise_card_cost * (len(hand) - aligned) / 2
+        missing, spare = HAND_SORTING.missing_card_cost, HAND_SORTING.spare_card_cost
+        count = min(max(missing * (n - len(hand)), spare * (len(hand) - n)) for n in HAND_SIZES)
+        return HAND_SORTING.new_hand_cost + self._spread(hand) + crosswise + count
 
     def total(self, hands: list[Group]) -> float:
         return sum(map(self.cost, hands))
 
     def joined(self, hands: list[Group]) -> list[Group]:
-        """The same with one hand fewer."""
+        """The hands after joining the two whose joining costs least."""
         one, other = min(
             combinations(hands, 2),
             key=lambda pair: self.cost(pair[0] | pair[1]) - self.total(list(pair)),
@@ -96,7 +108,7 @@ class _Sorter:
         return [hand for hand in hands if hand not in (one, other)] + [one | other]
 
     def improved(self, hands: list[Group]) -> list[Group]:
-        """Hand melds to a neighbour for as long as that helps."""
+        """The hands after moving melds between them for as long as that lowers the cost."""
         while True:
             moves = (
                 [hand | meld if hand is taker else hand - meld for hand in hands]
@@ -119,7 +131,7 @@ class _Sorter:
         return sorted(choices, key=self.total)
 
 
-def _middle(cards: Sequence[Thing]) -> Point:
+def _centroid(cards: Sequence[Thing]) -> Point:
     return fmean(card.center[0] for card in cards), fmean(card.center[1] for card in cards)
 
 
@@ -144,8 +156,8 @@ def _seat(bearing: float, exact: bool) -> str:
 
 
 def _seated(hands: list[list[Thing]], size: tuple[int, int]) -> list[LaidHand]:
-    hands = sorted(hands, key=lambda hand: _bearing(_middle(hand), size))
-    bearings = [_bearing(_middle(hand), size) for hand in hands]
+    hands = sorted(hands, key=lambda hand: _bearing(_centroid(hand), size))
+    bearings = [_bearing(_centroid(hand), size) for hand in hands]
     crowded = len({_seat(bearing, False) for bearing in bearings}) < len(hands)
     return [
         LaidHand(_seat(bearing, crowded), tuple(hand))

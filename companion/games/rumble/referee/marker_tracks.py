@@ -1,0 +1,178 @@
+"""Tracks the markers: whose each one is, and on which space it has stood for how long."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from companion.games.rumble.referee.grid import Grid
+from companion.games.rumble.referee.readings import FrameReadings, Reading
+from companion.games.rumble.rules.board import Space
+from companion.games.rumble.rules.setup import RumbleSetup
+from vision.observation import Point, Thing
+
+Position = Space | None  # of a marker; None is its START
+
+SIMILAR_COLOURS = {
+    "red": ("orange", "pink", "purple"),
+    "yellow": ("orange", "white", "green"),
+    "green": ("blue", "yellow", "black"),
+    "blue": ("purple", "green", "black"),
+}
+
+
+@dataclass(frozen=True)
+class MarkerTrackSettings:
+    """A marker's home is the position that the game has for it."""
+
+    similar_share: float = 0.3  # what the chance of a similar colour counts for
+    least_likeness: float = 0.1  # for a reading to be a player's marker at all
+    plain_likeness: float = 0.75  # for it to be believed with nothing to bear it out
+    # Factors on a likeness, when a reading is given to a player:
+    at_home_weight: float = 2.5
+    in_turn_weight: float = 2.0
+    found_elsewhere_weight: float = 0.3  # that player's marker has been found at home already
+    # Cells from the middle of a space, within which a marker is on it:
+    at_home: float = 0.62
+    on_space: float = 0.75
+    on_start: float = 1.3
+    straddling: float = 0.3  # cells: a second space so much further off may be the one meant
+    # Unseen in plain sight for so long, a marker has left, and its track is dropped:
+    left_s: float = 0.7
+    forgotten_s: float = 6.0
+
+
+MARKER_TRACKING = MarkerTrackSettings()
+
+
+def likeness(marker: Thing, colour: str) -> float:
+    """How well a reading suits a colour, from 0 to 1."""
+    similar = sum(marker.names.get(other, 0.0) for other in SIMILAR_COLOURS[colour])
+    return marker.names.get(colour, 0.0) + MARKER_TRACKING.similar_share * similar
+
+
+@dataclass(eq=False)
+class MarkerTrack:
+    """A marker, or something like one, that stood in one place from time `first` to `last`."""
+
+    player: int
+    spaces: tuple[Position, ...]  # the nearest first; two or more if it straddles a line
+    first: float
+    last: float
+    likeness: float = 0.0  # of its best reading; 0 if it is only inferred
+    missed_s: float = 0.0  # for how long its place has been visible without it
+    explained: bool = False  # it has been entered as a move, or found to be none
+
+    @property
+    def lasted(self) -> float:
+        return self.last - self.first
+
+    @property
+    def plain(self) -> bool:
+        """Whether its colour has been read well."""
+        return self.likeness >= MARKER_TRACKING.plain_likeness
+
+    def among(self, spaces: Sequence[Space]) -> list[Space]:
+        """Those of some spaces that it may be standing on."""
+        return [at for at in spaces if at in self.spaces]
+
+
+class _MarkerMatch(NamedTuple):
+    """One way to take a reading: as this player's marker, on one of these spaces."""
+
+    likeness: float
+    reading: int  # its place in the frame's markers
+    player: int
+    spaces: tuple[Position, ...]
+
+
+class MarkerTracks:
+    """`tracks` holds the latest track for each player and position."""
+
+    def __init__(self, setup: RumbleSetup, grid: Grid) -> None:
+        self.grid, self.colours = grid, [player.marker for player in setup.players]
+        self.tracks: dict[tuple[int, Position], MarkerTrack] = {}
+        self._last_seen: dict[tuple[int, Position], float] = {}
+
+    def place(self, player: int, at: Position) -> Point:
+        return self.grid.places[at or self.grid.board.starts[self.colours[player]][0]]
+
+    def last_seen(self, player: int, at: Position) -> float:
+        """When a player's marker was last seen at a position, even if that track was dropped."""
+        return self._last_seen.get((player, at), -math.inf)
+
+    def see(self, frame: FrameReadings, homes: Sequence[Position], turn: int | None) -> None:
+        """Where the game has the markers, and whose turn it is, tell similar colours apart."""
+        for match in self._assign(frame.markers, homes, turn):
+            self._extend(match, frame.time)
+        for key, track in list(self.tracks.items()):
+            if track.last < frame.time and frame.visible(self.place(*key)):
+                track.missed_s += frame.step
+                if track.missed_s > MARKER_TRACKING.forgotten_s:
+                    del self.tracks[key]
+
+    def _assign(
+        self, markers: Sequence[Reading], homes: Sequence[Position], turn: int | None
+    ) -> list[_MarkerMatch]:
+        """Give each reading to a player, greedily. A player may get several."""
+        options = [
+            _MarkerMatch(alike, n, player, spaces)
+            for n, marker in enumerate(markers)
+            for player, colour in enumerate(self.colours)
+            if (alike := likeness(marker.thing, colour)) >= MARKER_TRACKING.least_likeness
+            and (spaces := self._positions(marker, player, homes[player]))
+        ]
+        found_at_home: set[int] = set()
+
+        def score(match: _MarkerMatch) -> float:
+            if match.player in found_at_home:
+                return match.likeness * MARKER_TRACKING.found_elsewhere_weight
+            if match.spaces[0] == homes[match.player]:
+                return match.likeness * MARKER_TRACKING.at_home_weight
+            return match.likeness * (MARKER_TRACKING.in_turn_weight if match.player == turn else 1)
+
+        chosen = []
+        while options:
+            chosen.append(best := max(options, key=score))
+            options = [option for option in options if option.reading != best.reading]
+            # Not on a START, since the printed circle passes for its marker.
+            if best.spaces[0] and best.spaces[0] == homes[best.player]:
+                found_at_home.add(best.player)
+        return chosen
+
+    def _positions(self, marker: Reading, player: int, home: Position) -> tuple[Position, ...]:
+        """Where a reading may stand if it is a player's marker, the nearest first."""
+        board, near, limits = self.grid.board, self.grid.near(marker.place), MARKER_TRACKING
+        starts, nearest = board.starts[self.colours[player]], near[0][0]
+        off_the_board = nearest > limits.on_space
+        spaces: list[Position] = []
+        for gap, at in near:
+            if at in starts and gap < limits.on_start and (gap == nearest or off_the_board):
+                return (None,)
+            if at == home and gap < limits.at_home:
+                return (home,)
+            if at in board.spaces and gap < min(limits.on_space, nearest + limits.straddling):
+                spaces.append(at)
+        return tuple(spaces)
+
+    def _extend(self, match: _MarkerMatch, t: float) -> None:
+        """Continue the track at a match's position, or begin one if the marker has been away."""
+        key = match.player, match.spaces[0]
+        track = self.tracks.get(key)
+        been_away = track is not None and any(
+            other.player == match.player
+            and other.first > track.last
+            and other.likeness > 2 * MARKER_TRACKING.least_likeness
+            for other in self.tracks.values()
+        )
+        if not track or been_away:
+            track = self.tracks[key] = MarkerTrack(match.player, match.spaces, t, t)
+        track.last, track.missed_s, track.likeness = t, 0.0, max(track.likeness, match.likeness)
+        self._last_seen[key] = t
+
+    def arrivals(self, homes: Sequence[Position]) -> list[MarkerTrack]:
+        """The unexplained markers that stand where the game does not have them, earliest first."""
+        for (player, at), track in self.tracks.items():
+            track.explained |= at == homes[player]
+        present = (each for each in self.tracks.values() if each.missed_s < MARKER_TRACKING.left_s)
+        return sorted((each for each in present if not each.explained), key=lambda each: each.first)

@@ -1,0 +1,94 @@
+"""Referees one round, from its deal to its score, on a board that has been found."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from companion.engine.entries import Entry
+from companion.games.rumble.referee.asks import AskReader
+from companion.games.rumble.referee.board_search import BoardPose
+from companion.games.rumble.referee.dealing import DealReader
+from companion.games.rumble.referee.round_log import RoundLog, dealt_cards
+from companion.games.rumble.referee.showdown import Showdown
+from companion.games.rumble.referee.space_tracks import Shows
+from companion.games.rumble.referee.tracks import RumbleTracks
+from companion.games.rumble.referee.turns import Turns
+from companion.games.rumble.rules.board import Space
+from vision.observation import Point
+
+THERE_ALREADY_S = 0.5  # a die or marker seen so soon after the board or a card was not played
+
+
+class RumbleRoundReferee:
+    """For each frame, `see` updates the tracks, and then `review` gives the entries."""
+
+    def __init__(self, tracks: RumbleTracks, log: RoundLog, poses: Sequence[BoardPose]) -> None:
+        self.tracks, self.log = tracks, log
+        self.begun = log.dealt and bool(log.events("move"))  # somebody has moved
+        self.dealt: dict[Space, str] = {}  # the board's cards, with those that have been taken
+        self.steady_at = tracks.frame.time  # when the cards last fitted the grid
+        self.showdown = Showdown(tracks, log)
+        self._deal = DealReader(tracks, log, poses)
+        self._turns = Turns(tracks, log, joined=self.begun)
+        self._asks = AskReader(tracks, log, self._turns)
+        self._began = tracks.frame.time
+        self._entries_read = -1
+
+    def see(self) -> None:
+        log, tracks = self.log, self.tracks
+        if len(log.game.entries) != self._entries_read:
+            self._read_log()
+        tracks.see(self.dealt, log.state if log.dealt else None)
+        if log.dealt:
+            self.showdown.laid.see()
+        for throw in tracks.dice.throws:
+            throw.used |= throw.first < self._began + THERE_ALREADY_S
+        if not self.begun:
+            self._dismiss_pips()
+        if tracks.spaces.steady:
+            self.steady_at = tracks.frame.time
+
+    def _read_log(self) -> None:
+        log = self.log
+        self._entries_read = len(log.game.entries)
+        if log.reconciler.read_taps(log.game):
+            self._turns.entered.free_undone_throw()
+        if log.dealt:
+            self.dealt = dealt_cards(log.game, log.number) | log.state.cards
+            self.begun = bool(log.events("move"))
+
+    def _dismiss_pips(self) -> None:
+        """A marker that has stood on a card ever since that was dealt is printed on it."""
+        for (_, at), marker in self.tracks.markers.tracks.items():
+            if at and (space := self.tracks.spaces[at]).shows is Shows.CARD:
+                marker.explained |= marker.first < space.dealt + THERE_ALREADY_S
+
+    def review(self, last: bool) -> Iterator[Entry]:
+        """The entries that are due. `last` says that the recording is over."""
+        log = self.log
+        if not log.dealt or not self.showdown.under_way:
+            turned = not self.begun and self._deal.orient()
+            yield from self._deal.review(self.begun)
+            if turned or len(log.game.entries) != self._entries_read:
+                return  # the table must first be seen against the new layout
+        if log.dealt:
+            yield from self._review_plays(last)
+            yield from self.showdown.review(last)
+
+    def _review_plays(self, last: bool) -> Iterator[Entry]:
+        state, handovers = self.log.state, self.tracks.handovers.take_ended()
+        if state.knocker is not None or state.result or not self.tracks.spaces.steady:
+            return
+        settled = math.inf if last else max((each.t for each in handovers), default=-math.inf)
+        yield from self._turns.review(settled)
+        if not self._turns.pending.upheaval:
+            for handover in handovers:
+                yield from self._asks.enter_handover(handover)
+        if self.log.setup.face_up:
+            yield from self._asks.enter_face_up_pass(self.showdown.laid)
+
+    def to_reread(self) -> list[Point]:
+        """The places where another reading would help."""
+        if self.log.dealt and self.showdown.under_way:
+            return self.showdown.to_reread
+        cards, moves = self._deal.to_reread(self.begun), self._turns.pending.to_reread
+        return [*cards, *moves, *self.showdown.to_reread]
