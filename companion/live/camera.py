@@ -1,11 +1,11 @@
-"""The camera as the dashboard has it: its feed, and the threads that watch and record it."""
+"""The camera session: its feed, its settings, and the threads that read, referee and record it."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -25,14 +25,22 @@ from vision.observation import Observation
 from vision.recognizer import Recognizer
 from vision.tracking.stills import StillWatcher
 
-GLANCE_S = 0.15  # the longest that a thread waits before it looks round
-WANTED_S = 5.0  # after the last screen asks, the camera is watched for this long
-RECOVERY_S = 2.0
+
+@dataclass(frozen=True)
+class ThreadSettings:
+    """The timing of the camera's threads, in seconds."""
+
+    poll_s: float = 0.15  # the longest that one waits before it checks whether to stop
+    wanted_s: float = 5.0  # after a screen last asked, the still table is read for so long
+    recovery_s: float = 2.0  # before one that has failed starts again
+
+
+THREADS = ThreadSettings()
 MOST_FRAMINGS = 8  # cameras whose framing is remembered
 
 
 class Camera:
-    """With `source` None, it is the one that was chosen in the set-up."""
+    """Safe to call from any thread. With `source` None, it is the one chosen in the set-up."""
 
     def __init__(
         self,
@@ -45,16 +53,20 @@ class Camera:
         self.settings = load_settings(keeper.home)
         self.recorder = Recorder(keeper)
         self.refereeing = Refereeing(keeper, self.recorder, lambda: self.settings.recording)
-        self.faults: dict[str, str] = {}  # by the job that has failed
+        self.faults: dict[str, str] = {}  # a sentence for each thread that has failed, by its name
         self._recognizer: Recognizer | None = None
         self._seen: Observation | None = None
-        self._wanted_at = -WANTED_S
-        self._eye_lock, self._choosing = threading.Lock(), threading.RLock()
+        self._wanted_at = -THREADS.wanted_s
+        self._loading, self._choosing = threading.Lock(), threading.RLock()
         self._stop = threading.Event()
-        # Apart, so that neither a close look nor a slow disk holds the referee up.
-        jobs = {"Looking": self._look_out, "Refereeing": self._referee, "Recording": self._record}
+        # Apart, so that neither a still's reading nor a slow disk holds the referee up.
+        jobs = {
+            "Looking": self._read_stills,
+            "Refereeing": self._referee,
+            "Recording": self._record,
+        }
         self._threads = [
-            threading.Thread(target=self._keep_on, args=job, name=job[0], daemon=True)
+            threading.Thread(target=self._run_job, args=job, name=job[0], daemon=True)
             for job in jobs.items()
         ]
         if model or runner != RUNNERS[0]:
@@ -88,6 +100,7 @@ class Camera:
         self._keeper.footage.cut()
 
     def change(self, **settings: Any) -> None:
+        """Save new values for some fields of `CameraSettings`."""
         with self._choosing:
             changed = replace(self.settings, **settings)
             save_settings(self._keeper.home, changed)
@@ -95,7 +108,7 @@ class Camera:
         self.recorder.prune(changed)
 
     def choose(self, source: str) -> None:
-        """Another webcam or stream, from now on."""
+        """Switch to another webcam or stream, and remember it."""
         with self._choosing, seeing():
             self.change(source=source, name=name_of(source))
             if self.feed and self.feed.source == source:
@@ -109,6 +122,7 @@ class Camera:
             self.feed = feed
 
     def reframe(self, framing: dict[str, Any]) -> None:
+        """Flip, turn or crop the picture. `framing` holds the fields of `Framing`."""
         with self._choosing:
             if not (feed := self.feed):
                 raise Refusal("Choose a camera first.")
@@ -134,12 +148,12 @@ class Camera:
 
     @property
     def doing(self) -> str:
-        """What to say when nothing is amiss."""
+        """The status light's sentence when nothing is amiss."""
         ended = (feed := self.feed) and feed.ended
         return "The film has ended." if ended else "The camera is keeping the score."
 
     def seen(self) -> Observation | None:
-        """The latest look at the table. Asking keeps the looks coming."""
+        """The latest reading of the still table. They are made only while somebody asks."""
         self._wanted_at = time.monotonic()
         return self._seen if self.picture() is not None else None
 
@@ -150,12 +164,12 @@ class Camera:
         return frame.picture if (frame := self.frame()) else None
 
     def recognizer(self) -> Recognizer:
-        with self._eye_lock:
+        with self._loading:
             self._recognizer = self._recognizer or open_recognizer(self._runner, self._model)
             return self._recognizer
 
-    def _keep_on(self, doing: str, job: Callable[[Feed], None]) -> None:
-        while not self._stop.wait(0 if self.feed else GLANCE_S):
+    def _run_job(self, doing: str, job: Callable[[Feed], None]) -> None:
+        while not self._stop.wait(0 if self.feed else THREADS.poll_s):
             try:
                 if feed := self.feed:
                     job(feed)
@@ -163,7 +177,7 @@ class Camera:
                 if not isinstance(error, Refusal) and doing not in self.faults:
                     logging.getLogger(__name__).exception("%s failed.", doing)
                 self.faults[doing] = f"{doing} failed, and is being tried again: {error}"
-                self._stop.wait(RECOVERY_S)
+                self._stop.wait(THREADS.recovery_s)
 
     def _going(self, feed: Feed) -> bool:
         return self.feed is feed and not self._stop.is_set()
@@ -172,7 +186,7 @@ class Camera:
         self.refereeing.stop()
         self.refereeing.lose()
         while self._going(feed):
-            finished, frame = feed.finished, feed.looks.take(GLANCE_S)
+            finished, frame = feed.finished, feed.looks.take(THREADS.poll_s)
             if not frame and feed.trouble:
                 self.refereeing.lose()
             elif look := frame or (feed.newest if finished else None):
@@ -189,14 +203,14 @@ class Camera:
             self.faults.pop("Recording", None)
             last = frame or last
 
-    def _look_out(self, feed: Feed) -> None:
-        lookout: StillWatcher | None = None
+    def _read_stills(self, feed: Feed) -> None:
+        stills: StillWatcher | None = None
         self._seen = None
-        while self._going(feed) and not self._stop.wait(GLANCE_S):
+        while self._going(feed) and not self._stop.wait(THREADS.poll_s):
             finished, frame = feed.finished, feed.newest
-            if time.monotonic() - self._wanted_at > WANTED_S:
-                self._seen = lookout = None  # it would be stale
+            if time.monotonic() - self._wanted_at > THREADS.wanted_s:
+                self._seen = stills = None  # it would be stale
             elif frame:
-                lookout = lookout or StillWatcher(self.recognizer())
-                self._seen = lookout.see(frame, last=finished) or self._seen
+                stills = stills or StillWatcher(self.recognizer())
+                self._seen = stills.see(frame, last=finished) or self._seen
             self.faults.pop("Looking", None)

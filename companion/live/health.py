@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from dataclasses import dataclass
 
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
@@ -15,8 +16,15 @@ from vision.observation import Observation
 
 WATCHING, UNSURE, LOST, OFF = "watching", "unsure", "lost", "off"
 NO_CAMERA, NO_ANSWER = "No camera is in use.", "The camera has not answered."
-LAGGING_S = 2.5
-MEASURED_S = 5.0  # between measurements of the picture during a game
+
+
+@dataclass(frozen=True)
+class HealthSettings:
+    lagging_s: float = 2.5  # behind the camera, at which the computer is called too busy
+    measured_s: float = 5.0  # between measurements of the picture during a game
+
+
+HEALTH = HealthSettings()
 
 
 class Health:
@@ -26,8 +34,13 @@ class Health:
         self._measured_at = -math.inf
         self._measuring = threading.Lock()
 
-    def quality(self, seen: Observation | None, fresh_s: float = MEASURED_S) -> Quality | None:
-        """One screen measures, and the others take its figures."""
+    def quality(
+        self, seen: Observation | None, fresh_s: float = HEALTH.measured_s
+    ) -> Quality | None:
+        """The picture's quality, measured anew if the last figures are over `fresh_s` seconds old.
+
+        While one caller measures, the others are given the old figures.
+        """
         if not (frame := self._camera.frame()):
             return None
         if time.monotonic() - self._measured_at > fresh_s and self._measuring.acquire(False):
@@ -50,7 +63,7 @@ class Health:
             return (LOST, NO_ANSWER) if late else (UNSURE, "It is starting.")
         if (hindrance := refereeing.hindrance) not in (None, NO_GAME, SWITCHED_OFF):
             return UNSURE, hindrance or ""
-        if feed.behind > LAGGING_S:
+        if feed.behind > HEALTH.lagging_s:
             return UNSURE, "This computer is too busy to keep up: close other programs."
         status = refereeing.status
         if tip := next(tips(status.seen, self.quality(status.seen)), None):
@@ -60,6 +73,7 @@ class Health:
         return WATCHING, hindrance or camera.doing
 
     def report(self) -> Json:
+        """The answer to `GET /api/status`."""
         light, why = self._light()
         camera, game, footage = self._camera, self._keeper.on_table, self._keeper.footage
         feed = camera.feed

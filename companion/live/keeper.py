@@ -80,10 +80,11 @@ class Scorekeeper:
         self._log.close()
 
     def consult(self, number: int, question: Callable[[Game], _Answer]) -> _Answer:
-        """Work something out from a game while it cannot change."""
+        """The answer to a question about a game. Taps wait for it, so it must be quick."""
         return self._queue(lambda: question(self._game(number)))
 
     def disputes(self, number: int) -> list[float]:
+        """The times, in seconds, of a game's fouls, questions and corrections."""
         return self._queue(lambda: list(self._log.summary(number).get("disputes", ())))
 
     def state(self, recent: bool = False) -> Json:

@@ -152,7 +152,8 @@ class Refereeing:
         if not (run := self._current()):
             return
         number, spec, t = run.table.number, run.spec, max(0.0, seen.time + run.zero)
-        self._recorder.note(number, {"t": round(t, 3)} | outlines(seen, spec.outlines_piles), seen)
+        sighting = {"t": round(t, 3)} | outlines(seen, spec.outlines_piles)
+        self._recorder.note(number, seen.time, sighting)
         run.journal.follow(self._recording(), run.draft.refereed.game, t)
         self._regain(number, t)
         while run.taps and seen.time >= run.taps[0].t:

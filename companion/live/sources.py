@@ -10,7 +10,7 @@ NO_SOURCE = "none"
 
 
 def name_of(source: str) -> str:
-    """What people know it by, without any password."""
+    """A webcam's name, or a stream's address without its password."""
     if is_webcam(source):
         return webcams().get(int(source), f"Camera {source}")
     return shown_as(source)

@@ -1,4 +1,4 @@
-"""Replays: a clip, with what the referee saw and said of it. Everything goes through `Filmed`."""
+"""Clips, with what the referee saw and said of them. `Filmed` decides what may be shown."""
 
 import threading
 from collections.abc import Callable
@@ -11,18 +11,24 @@ from companion.engine.game import SURE_ENOUGH, Event
 from companion.engine.races import Race, landed
 from companion.games.registry import secrecy_of, spec_of
 from companion.live.keeper import Scorekeeper
-from companion.replay.windows import TAIL_MS, Filmed, Window, ms
+from companion.replay.windows import WINDOWS, Filmed, Window, ms
 from companion.store.clips import Clip, join, still
 from companion.store.segments import Segment, Sighting
 from companion.view.public import Json, public_event, rulings_on
 from vision.capture.photos import as_jpeg
 
-STRETCH_MS = 20_000  # of a whole game, is played at a time
-SEEN_LATE_MS = 3000  # what the referee saw is stored with whatever was being filmed by then
-KEPT_CLIPS = 3  # a browser asks for one several times, in ranges
-TIMELINE = 150  # events each side of the clip
-SETTLED_S = 0.5  # before and after a play, for the pictures of the table
-FAIRLY_SURE = 0.8
+
+@dataclass(frozen=True)
+class ReplaySettings:
+    stretch_ms: int = 20_000  # of a whole game, is played at a time
+    seen_late_ms: int = 3000  # a sighting may be stored with a frame that is so much later
+    kept_clips: int = 3  # a browser asks for one several times, in ranges
+    timeline: int = 150  # events each side of the clip
+    settled_s: float = 0.5  # before and after a play, for the pictures of the table
+    fairly_sure: float = 0.8  # the confidence that is called so
+
+
+REPLAYS = ReplaySettings()
 NONE_RECORDED = "Nothing was recorded then."
 CONCEALED = "That would show a card being taken: open the record to see it."
 
@@ -35,9 +41,11 @@ class NoFootage(Refusal):
 
 @dataclass
 class _Plan:
+    """A clip to be cut, the time in it that matters, and the JSON that goes with it."""
+
     window: Window
     focus: int
-    told: Json = field(default_factory=dict)
+    details: Json = field(default_factory=dict)
 
 
 def _shown(filmed: Filmed, window: Window | None) -> Window:
@@ -52,11 +60,11 @@ def _sureness(event: Event) -> str:
         return "The table entered this."
     if event.entry.confidence >= SURE_ENOUGH and not event.question:
         return "The camera is sure."
-    fairly = event.entry.confidence >= FAIRLY_SURE and not event.question
+    fairly = event.entry.confidence >= REPLAYS.fairly_sure and not event.question
     return "The camera is fairly sure." if fairly else "The camera is not sure."
 
 
-def _finish(filmed: Filmed, race: Race) -> Json:
+def _photo_finish(filmed: Filmed, race: Race) -> Json:
     game, winner = filmed.game, race.winner
     verdict = "Too close to call." if race.timed else "The camera did not time both plays."
     if winner and winner.player is not None:
@@ -72,18 +80,18 @@ def _finish(filmed: Filmed, race: Race) -> Json:
 def _of_event(filmed: Filmed, name: int) -> _Plan:
     """The footage of a play, and of any that raced it."""
     event = filmed.game.event(name)
-    window, race = (
-        _shown(filmed, filmed.around(event)),
-        spec_of(filmed.game.setup).race(filmed.game, event),
-    )
-    if race:
+    window = _shown(filmed, filmed.around(event))
+    if race := spec_of(filmed.game.setup).race(filmed.game, event):
         times = [ms(landed(each)) for each in (race.first, race.second)]
-        start, end = min(window.start, min(times) - TAIL_MS), max(window.end, max(times) + TAIL_MS)
+        start, end = (
+            min(window.start, min(times) - WINDOWS.tail_ms),
+            max(window.end, max(times) + WINDOWS.tail_ms),
+        )
         window = _shown(filmed, filmed.window(start, end, ms(event.entry.t)))
     return _Plan(window, ms(event.entry.t))
 
 
-def _told(filmed: Filmed, event: Event) -> Json:
+def _caption(filmed: Filmed, event: Event) -> Json:
     spec = spec_of(filmed.game.setup)
     race = spec.race(filmed.game, event)
     return {
@@ -93,17 +101,17 @@ def _told(filmed: Filmed, event: Event) -> Json:
         "began": landed(event),
         "rule": event.why or spec.reminders.get(event.kind),
         "sureness": _sureness(event),
-        "finish": race and _finish(filmed, race),
+        "finish": race and _photo_finish(filmed, race),
     }
 
 
 def _stretch(filmed: Filmed, at: int) -> _Plan:
-    """From `at`, or from wherever the footage next begins."""
+    """A stretch of a game from `at` milliseconds, or from wherever the footage next begins."""
     span = filmed.footage.span(filmed.number) or (0, 0)
-    at = max(0, min(at, span[1] - TAIL_MS))
-    if not filmed.footage.covers(filmed.number, at, at + TAIL_MS):
+    at = max(0, min(at, span[1] - WINDOWS.tail_ms))
+    if not filmed.footage.covers(filmed.number, at, at + WINDOWS.tail_ms):
         at = next((s.start for s in filmed.footage.segments(filmed.number, at, span[1])), at)
-    return _Plan(_shown(filmed, filmed.window(at, at + STRETCH_MS, at)), at)
+    return _Plan(_shown(filmed, filmed.window(at, at + REPLAYS.stretch_ms, at)), at)
 
 
 def _timeline(filmed: Filmed, t: float) -> list[Json]:
@@ -112,18 +120,20 @@ def _timeline(filmed: Filmed, t: float) -> list[Json]:
     return [
         {"id": e.id, "t": e.entry.t, "kind": e.kind, "player": e.player, "text": e.text}
         | {"flagged": bool(e.foul or e.question)}
-        for e in events[max(0, at - TIMELINE) : at + TIMELINE]
+        for e in events[max(0, at - REPLAYS.timeline) : at + REPLAYS.timeline]
         if filmed.around(e)
     ]
 
 
 def _clearest(sightings: list[Sighting], otherwise: float) -> float:
-    """The first of them with the fewest hands over the table."""
+    """The time, in seconds, of the first sighting with the fewest hands over the table."""
     best = min(sightings, key=lambda seen: len(seen["hands"]), default=None)
     return float(best["t"]) if best else otherwise
 
 
 class Replays:
+    """Safe to call from any thread. `number` is a game's, and whole times are in milliseconds."""
+
     def __init__(self, keeper: Scorekeeper) -> None:
         self._keeper, self._footage = keeper, keeper.footage
         self._clips: dict[tuple[Window, tuple[Segment, ...]], Clip] = {}
@@ -136,7 +146,7 @@ class Replays:
 
     def _clip(self, number: int, window: Window, focus: int) -> Clip:
         with self._joining:
-            reel = self._footage.read(number, window.start, window.end + SEEN_LATE_MS)
+            reel = self._footage.read(number, window.start, window.end + REPLAYS.seen_late_ms)
             # A video has one size, so where the camera changed, the side with the play is kept.
             nearest = min((s for s, _ in reel), key=lambda s: abs(s.start - focus), default=None)
             size = nearest and (nearest.width, nearest.height)
@@ -144,7 +154,7 @@ class Replays:
             key = window, tuple(segment for segment, _ in reel)
             if not (clip := self._clips.pop(key, None) or join(reel, *window)):
                 raise NoFootage(NONE_RECORDED)
-            self._clips = dict([*self._clips.items(), (key, clip)][-KEPT_CLIPS:])
+            self._clips = dict([*self._clips.items(), (key, clip)][-REPLAYS.kept_clips :])
             return clip
 
     def video(self, number: int, start: int, end: int) -> bytes:
@@ -156,15 +166,17 @@ class Replays:
         return self._clip(number, plan.window, plan.focus).video
 
     def picture(self, number: int, t: int) -> bytes:
-        window = self._consult(number, lambda f: _shown(f, f.window(t - TAIL_MS, t, t)))
+        window = self._consult(number, lambda f: _shown(f, f.window(t - WINDOWS.tail_ms, t, t)))
         reel = self._footage.read(number, window.start, t)
         if not reel or (picture := still(*reel[-1], t)) is None:
             raise NoFootage(NONE_RECORDED)
         return as_jpeg(picture)
 
     def showable(self, number: int, times: list[float]) -> list[float]:
+        """Those of `times`, in seconds, of which a picture may be shown."""
+
         def allowed(filmed: Filmed, t: int) -> bool:
-            return filmed.window(t - TAIL_MS, t, t) is not None
+            return filmed.window(t - WINDOWS.tail_ms, t, t) is not None
 
         return self._consult(number, lambda filmed: [t for t in times if allowed(filmed, ms(t))])
 
@@ -174,13 +186,13 @@ class Replays:
         def planned(filmed: Filmed) -> _Plan:
             if event is not None:
                 plan = _of_event(filmed, event)
-                plan.told = _told(filmed, filmed.game.event(event))
+                plan.details = _caption(filmed, filmed.game.event(event))
             elif at is not None:
                 plan = _stretch(filmed, at)
             else:
                 plan = _Plan(window := _shown(filmed, filmed.recent()), window.end)
-            plan.told["timeline"] = _timeline(filmed, plan.focus / 1000)
-            plan.told["players"] = [
+            plan.details["timeline"] = _timeline(filmed, plan.focus / 1000)
+            plan.details["players"] = [
                 {"name": player.name, "marker": player.marker}
                 for player in filmed.game.setup.players
             ]
@@ -191,18 +203,18 @@ class Replays:
         first, last = clip.frames[0], clip.frames[-1]
         span = self._footage.span(number) or (first, last)
         seen = [each for each in clip.sightings if first <= ms(each["t"]) <= last]
-        told: Json = plan.told | {
+        details: Json = plan.details | {
             "video": f"/api/games/{number}/footage/{first}-{last}.mp4",
             "frames": [t / 1000 for t in clip.frames],
             "size": clip.size,
             "focus": plan.focus / 1000,
             "sightings": seen,
-            "earlier": (first - STRETCH_MS) / 1000 if span[0] < first else None,
-            "later": (last + 1) / 1000 if span[1] > last + TAIL_MS else None,
+            "earlier": (first - REPLAYS.stretch_ms) / 1000 if span[0] < first else None,
+            "later": (last + 1) / 1000 if span[1] > last + WINDOWS.tail_ms else None,
         }
         if event is not None:
-            before = [each for each in seen if each["t"] < told["began"] - SETTLED_S]
-            after = [each for each in seen if each["t"] > told["focus"] + SETTLED_S]
-            told["before"] = _clearest(before[::-1], first / 1000)
-            told["after"] = _clearest(after, last / 1000)
-        return told
+            before = [each for each in seen if each["t"] < details["began"] - REPLAYS.settled_s]
+            after = [each for each in seen if each["t"] > details["focus"] + REPLAYS.settled_s]
+            details["before"] = _clearest(before[::-1], first / 1000)
+            details["after"] = _clearest(after, last / 1000)
+        return details

@@ -11,11 +11,19 @@ from companion.engine.secrecy import Secrecy
 from companion.games.registry import spec_of
 from companion.store.footage import Footage
 
-TAPPED_LEAD_MS = 12_000  # people tap some time after the play
-TAIL_MS = 3000
-RECENT_MS = 15_000  # "What just happened?"
-LINGER_MS = 60_000  # for which that stays open while hands are concealed, to be watched again
-LONGEST_MS = 40_000
+
+@dataclass(frozen=True)
+class WindowSettings:
+    """The lengths of replays."""
+
+    tapped_lead_ms: int = 12_000  # before a tap, since people tap some time after the play
+    tail_ms: int = 3000  # after a play
+    recent_ms: int = 15_000  # "What just happened?"
+    linger_ms: int = 60_000  # for which that can be watched again while hands are concealed
+    longest_ms: int = 40_000
+
+
+WINDOWS = WindowSettings()
 _UNFILMED = ("ruling", "open", "finish")
 
 
@@ -31,6 +39,8 @@ def ms(seconds: float) -> int:
 
 @dataclass(frozen=True)
 class Filmed:
+    """A game with its footage. Every window that it gives has been filmed, and may be shown."""
+
     number: int
     game: Game
     footage: Footage
@@ -42,13 +52,13 @@ class Filmed:
 
     @cached_property
     def _barred(self) -> tuple[int, int]:
-        """Moves that were never entered are as secret as those that were."""
+        """The stretch that may not be shown. It runs on over moves that were never entered."""
         secrecy, span = self.secrecy, self._span
         if not (secrecy.barred and span):
             return 0, 0
-        fresh = span[1] - LINGER_MS
+        fresh = span[1] - WINDOWS.linger_ms
         if secrecy.last_move is not None:
-            fresh = min(fresh, ms(secrecy.last_move) - TAPPED_LEAD_MS)
+            fresh = min(fresh, ms(secrecy.last_move) - WINDOWS.tapped_lead_ms)
         return ms(secrecy.barred[0]), max(ms(secrecy.barred[1]), fresh)
 
     def window(self, start: int, end: int, focus: int) -> Window | None:
@@ -60,21 +70,25 @@ class Filmed:
         elif since < until:
             earliest = until
         start = max(start, earliest)
-        end = min(end, start + LONGEST_MS)
+        end = min(end, start + WINDOWS.longest_ms)
         there = start <= end and self.footage.covers(self.number, start, end)
         return Window(start, end, earliest) if there else None
 
     def around(self, event: Event) -> Window | None:
+        """The replay of an event."""
         if event.kind in _UNFILMED or event.id in self.secrecy.hidden:
             return None
         if not self._span:
             return None
         entry = event.entry
         tapped = entry.source is Source.TAP and not entry.place
-        lead = TAPPED_LEAD_MS if tapped else spec_of(self.game.setup).replay_lead_ms
+        lead = WINDOWS.tapped_lead_ms if tapped else spec_of(self.game.setup).replay_lead_ms
         t = ms(entry.t)
-        return self.window(min(t - lead, ms(entry.landed or entry.t) - TAIL_MS), t + TAIL_MS, t)
+        return self.window(
+            min(t - lead, ms(entry.landed or entry.t) - WINDOWS.tail_ms), t + WINDOWS.tail_ms, t
+        )
 
     def recent(self) -> Window | None:
+        """The latest footage."""
         span = self._span
-        return self.window(span[1] - RECENT_MS, span[1], span[1]) if span else None
+        return self.window(span[1] - WINDOWS.recent_ms, span[1], span[1]) if span else None

@@ -37,7 +37,10 @@ def _timed(segment: Segment, film: InputContainer) -> Iterator[tuple[int, "av.Pa
 
 
 def join(reel: Reel, start: int, end: int, earliest: int) -> Clip | None:
-    """From the keyframe before `start`, though with no frame from before `earliest`."""
+    """One clip from the keyframe before `start` to `end`, in milliseconds of game time.
+
+    It has no frame from before `earliest`, and is None if that leaves no keyframe.
+    """
     with ExitStack() as stack:
         films = [(segment, stack.enter_context(_opened(data))) for segment, data in reel]
         packets = [
