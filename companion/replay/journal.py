@@ -6,7 +6,7 @@ It is a file of observations with a few more kinds of line, which `docs/formats.
 import gzip
 import logging
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, replace
@@ -126,15 +126,15 @@ class _Reader:
 
     def __init__(self, plan: TablePlan | None) -> None:
         self._plan = plan
-        self.recorded: Setup | None = None
+        self._recorded: Setup | None = None
         self._last: Observation | None = None
         self._logged = 0
 
     @property
     def setup(self) -> Setup:
-        if not self.recorded:
+        if not self._recorded:
             raise ValueError
-        return self._plan.setup if self._plan else self.recorded
+        return self._plan.setup if self._plan else self._recorded
 
     def parse(self, data: dict[str, Any]) -> _Start | Input | None:
         if "railbird" in data:
@@ -154,9 +154,9 @@ class _Reader:
 
     def _start(self, data: dict[str, Any]) -> _Start:
         recorded, placing = read_setup(data["setup"]), read_placing(data["table"])
-        if self.recorded not in (None, recorded):
+        if self._recorded not in (None, recorded):
             raise Refusal("It goes on with another game.")
-        self.recorded, players = recorded, len(recorded.players)
+        self._recorded, players = recorded, len(recorded.players)
         if (self.setup.game, len(self.setup.players)) != (recorded.game, players):
             raise Refusal(f"This is {recorded.title} for {players}: leave the game's options out.")
         if self._plan and self._plan.seats:
@@ -171,11 +171,10 @@ def rerun(source: Path, plan: TablePlan | None, warn: Callable[[str], None]) -> 
     paths = [source]
     if source.is_dir():
         paths = [source / file.name for file in list_game(source)[0].journals]
-    reader = _Reader(plan)
-    inputs = (each for path in paths for each in read_lines(path, reader.parse, warn))
-    if not (game := _run(inputs, reader, warn)) or not reader.recorded:
+    if not (game := _run(paths, plan, warn)):
         raise Refusal(f"{source} has no observations in it.")
-    if _concealed(paths[0].resolve().parent, Game(reader.recorded, game.entries)):
+    as_played = (lambda: _run(paths, None, lambda _: None) or game) if plan else (lambda: game)
+    if _concealed(paths[0].resolve().parent, as_played):
         raise Refusal(
             "The hands are still concealed: finish this game, or open the record, "
             "and if that has been done, close Railbird."
@@ -183,13 +182,12 @@ def rerun(source: Path, plan: TablePlan | None, warn: Callable[[str], None]) -> 
     return game
 
 
-def _run(
-    inputs: Iterator[_Start | Input], reader: _Reader, warn: Callable[[str], None]
-) -> Game | None:
+def _run(paths: list[Path], plan: TablePlan | None, warn: Callable[[str], None]) -> Game | None:
     """A referee that fails is replaced only where it was in the live game."""
     refereed: RefereedGame | None = None
     fault: Exception | None = None
-    for given in inputs:
+    reader = _Reader(plan)
+    for given in (each for path in paths for each in read_lines(path, reader.parse, warn)):
         if isinstance(given, _Start):
             if fault:
                 logging.getLogger(__name__).error("Refereeing failed.", exc_info=fault)
@@ -219,16 +217,16 @@ def _enter(game: Game, entries: Iterable[Entry], warn: Callable[[str], None]) ->
             warn(f"The {entry.play.kind} at {entry.t:.0f} s no longer fits, and is left out.")
 
 
-def _concealed(folder: Path, game: Game) -> bool:
+def _concealed(folder: Path, as_played: Callable[[], Game]) -> bool:
     """Whether a journal lies in a data folder whose screens would refuse to export its game.
 
-    The log decides. While Railbird is running it holds the log, and then the journal's `game` does.
+    The log decides. While Railbird is running it holds the log, and then the journal does.
     """
     home = folder.parent.parent
-    if not (folder.parent.name == FOLDER and folder.name.isdecimal()):
-        return False
-    if not (home / LOG_NAME).is_file():
+    if not (
+        folder.parent.name == FOLDER and folder.name.isdecimal() and (home / LOG_NAME).exists()
+    ):
         return False
     with suppress(Refusal), closing(Log(home)) as log:
-        game = log.load(int(folder.name))
-    return secrecy_of(game).concealed
+        return secrecy_of(log.load(int(folder.name))).concealed
+    return secrecy_of(as_played()).concealed

@@ -9,9 +9,11 @@ from functools import cache
 
 import cv2
 import pytest
+from click.testing import CliRunner
 from phone import frames_of, stamp_of, until
 from playwright.sync_api import expect
 
+from companion.cli import railbird
 from companion.games.rumble.rules.deck import DECK
 from datasets.scenes.still_life import StillLife
 
@@ -151,3 +153,14 @@ def test_the_running_product_contacts_no_outside_address(start_server, phone, tm
     assert set(addresses) == {
         f'sin_port=htons({phone.server_port}), sin_addr=inet_addr("127.0.0.1")'
     }
+
+
+def test_the_observations_outlive_a_kill_and_give_the_same_board(start_server, phone):
+    phone.show(board())
+    server = start_server("--source", phone.url, *RUMBLE)
+    until(lambda: kinds(server) == ["deal"])
+    words = ["watch", str(server.home / "footage/1"), "--json"]
+    until(lambda: '"AS"' in CliRunner().invoke(railbird, words).stdout)
+    server.kill()
+    rows = json.loads(CliRunner().invoke(railbird, words).stdout)["board"]
+    assert sorted(card for row in rows for card in row if card) == sorted(DECK)
