@@ -1,8 +1,7 @@
 """What the log should say of a round: its plays, how sure each is, and the questions left over."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Sequence
 
 from companion.engine.designs import design_title
 from companion.engine.fouls import MISCOUNT
@@ -10,304 +9,213 @@ from companion.engine.plays import Play, Question
 from companion.engine.values import Span, exactly
 from companion.engine.words import listed
 from companion.games.ruckus.referee import sizes
-from companion.games.ruckus.referee.audit import Audit, Ledger, plausible
-from companion.games.ruckus.referee.endings import GRACE_S, Ending
-from companion.games.ruckus.referee.piles import Move, Piles
-from companion.games.ruckus.referee.sizes import Costs
-from companion.games.ruckus.referee.stays import ENOUGH_READINGS
-from companion.games.ruckus.referee.stories import NUDGE, Kind, Story
+from companion.games.ruckus.referee.deals import SeenDeal
+from companion.games.ruckus.referee.drafts import DOUBTFUL, PROBABLE, UNLIKELY, PlayDraft, pile_ref
+from companion.games.ruckus.referee.endings import GOING_OUT, RoundEnding
+from companion.games.ruckus.referee.findings import FAIR_COUNTS, PROOF, RoundFindings
+from companion.games.ruckus.referee.history import CountedLay
+from companion.games.ruckus.referee.hypotheses import LayKind, PileHypothesis
+from companion.games.ruckus.referee.unseen_deals import unseen_deal_times
 from companion.games.ruckus.rules import plays
 from companion.games.ruckus.rules.fouls import RuckusFoul
+from companion.games.ruckus.rules.round import COPIES
+from companion.referee.confidence import PLAINLY_SEEN
 from companion.referee.places import TableArea
 from companion.referee.reconciler import MOMENT_S, Proposal
 
-LOST_TRACK = "table"  # the topic of the question that is asked when the table is not understood
-CERTAIN, LIKELY, DOUBTFUL, UNLIKELY = 0.98, 0.85, 0.6, 0.25  # only the first can accuse
-BEYOND_DOUBT = 3.0  # how much dearer the next best story must be, for an accusation
-WORTH_ASKING = 2.0  # a foul whose story is dearer by less than this is asked about
-FAR_FETCHED = 11.5  # a story that costs more has something else wrong with it besides a foul
-SHAKY = 1.0  # and with less than this in hand, a story is not one to be sure of a score by
-CLEAR_READINGS = 2
-PLAINLY_SHOWN = 0.25  # of a covered card, for its design to be more than a guess
-LOST_S = 6.0
-CLOSE_S = 3.0  # a play so near to OUT might be entered on the wrong side of it
-COVERED_S = 1.5  # for a pile that seems to lie under a wrong card to turn up elsewhere
-FAIR = {Kind.SET: Span(2, 6), Kind.BUILD: Span(0, 6), Kind.STEAL: Span(1, 1)}
+TABLE_TOPIC = "table"  # of the questions that are asked when the table is not understood
 
 
-@dataclass(frozen=True)
-class PileOf:
-    """Stands for a pile's name in a play, until the log has given it one."""
+class RoundAccount:
+    """Each public method drafts one kind of entry from the findings. `names` are the players'."""
 
-    key: Hashable | None
-    logged: int | None = None
+    def __init__(self, found: RoundFindings, names: Sequence[str], table: TableArea) -> None:
+        self._found, self._names, self._table = found, names, table
 
+    def deals(self, seen: Sequence[SeenDeal], others: Sequence[float]) -> Iterator[PlayDraft]:
+        """The deals that were `seen`, and those that the count calls for.
 
-@dataclass(frozen=True)
-class Draft:
-    line: Proposal
-    pile: PileOf | None = None
+        `others` are the times of the deals in the log that the referee cannot revise.
+        """
+        audit, ledger, ending = self._found.audit, self._found.ledger, self._found.ending
+        if audit.unseen_deals < 0:
+            faintest = min(seen, key=lambda deal: (len(deal.cards), deal.cards[0].free_s))
+            seen = [deal for deal in seen if deal is not faintest]
+        for deal in seen:
+            card = deal.cards[0]
+            place = self._table.fractions(card.place)
+            yield PlayDraft(Proposal(card, deal.t, deal.t, plays.Deal(), PLAINLY_SEEN, place))
+        laid = [(c, cards) for c in ledger.lays if (cards := sizes.likeliest(audit.count(c)))]
+        known = [*(deal.t for deal in seen), *others]
+        end = ending.t if ending and audit.deals_sure else None
+        times = unseen_deal_times(laid, ledger, known, max(0, audit.unseen_deals), end)
+        for n, t in enumerate(times):
+            yield PlayDraft(Proposal(("deal", t, times[:n].count(t)), t, t, plays.Deal(), DOUBTFUL))
 
+    def lays(self) -> Iterator[PlayDraft]:
+        """The sets, builds and steals, and a question for each foul that a player may have made."""
+        suspects: dict[tuple[int, RuckusFoul], CountedLay] = {}  # the latest lay that it may be
+        for counted in self._found.ledger.lays:
+            if foul := self._found.suspected_foul(counted):
+                suspects[counted.lay.player, foul] = counted
+            if self._only_nudged(counted):
+                for rival in self._found.may_have_taken(counted):
+                    suspects[rival, RuckusFoul.NO_CARD] = counted
+            if draft := self._lay(counted):
+                yield draft
+        for (player, foul), counted in suspects.items():
+            lay, place = counted.lay, self._table.fractions(counted.pile.track.place)
+            key, question = (foul, player), Question(foul, player)
+            yield PlayDraft(Proposal(key, lay.rested, lay.landed, question, DOUBTFUL, place))
 
-def pile_of(story: Story) -> PileOf:
-    while story.logged is None and story.sources:
-        story = story.sources[0]
-    if story.logged is not None:
-        return PileOf(None, story.logged)
-    return PileOf(story.key(0))
+    def _only_nudged(self, counted: CountedLay) -> bool:
+        cards = sizes.likeliest(self._found.audit.count(counted))
+        return counted.lay.kind is LayKind.BUILD and not cards
 
+    def _lay(self, counted: CountedLay) -> PlayDraft | None:
+        found, lay = self._found, counted.lay
+        span, confidence = self._cards_laid(counted)
+        if odd := found.odd_cards(counted):
+            confidence = PLAINLY_SEEN if found.proves_odd_card(counted) else DOUBTFUL
+        if self._only_nudged(counted):
+            # It is entered only at the end, where a card that it may hide widens the score's range.
+            if not (span.most and found.ending and not found.late(counted)):
+                return None
+            confidence = UNLIKELY
+        confidence = min(confidence, self._timing_confidence(counted, bool(odd)))
+        play: Play = plays.Set(lay.player, counted.design, span, odd)
+        if lay.kind is not LayKind.SET:
+            kind = plays.Steal if lay.kind is LayKind.STEAL else plays.Build
+            play = kind(lay.player, 0, span, odd)
+        place, landed = self._table.fractions(counted.pile.track.place), lay.raced or lay.landed
+        proposal = Proposal(counted.key, lay.rested, lay.landed, play, confidence, place, landed)
+        return PlayDraft(proposal, None if lay.kind is LayKind.SET else pile_ref(counted.pile))
 
-@dataclass
-class Account:
-    now: float
-    names: Sequence[str]
-    table: TableArea
-    piles: Piles
-    ledger: Ledger
-    found: Audit
-    ending: Ending | None
-    cleared_at: float
-    patient: bool  # more may yet be seen that clears up a miscount
+    def _cards_laid(self, counted: CountedLay) -> tuple[Span, float]:
+        """How many cards to enter for a lay, and the confidence that this allows."""
+        found, count = self._found, self._found.audit.count(counted)
+        if found.fair_count_cost(counted) > 0:
+            confidence = PLAINLY_SEEN if found.proves_wrong_count(counted) else DOUBTFUL
+            return exactly(sizes.likeliest(count)), confidence
+        span, fair = sizes.plausible(count), FAIR_COUNTS[counted.lay.kind]
+        if not found.suspected_foul(counted):
+            span = Span(max(span.least, fair.least), min(span.most, fair.most))
+        return span, PLAINLY_SEEN if counted.pile.margin > PROOF.shaky else PROBABLE
 
-    def count(self, move: Move) -> Costs:
-        return self.found.counts.get(move, move.count)
+    def _timing_confidence(self, counted: CountedLay, odd: bool) -> float:
+        """The most confidence that a lay's nearness to OUT allows."""
+        found = self._found
+        if found.late(counted):
+            return PLAINLY_SEEN if found.proves_late(counted) else DOUBTFUL
+        close = found.ending and found.ending.cutoff - counted.lay.landed < PROOF.close_to_out_s
+        fair = not odd and not found.fair_count_cost(counted)
+        return PROBABLE if close and fair else PLAINLY_SEEN
 
-    def _late(self, move: Move) -> bool:
-        return self.ending is not None and move.lay.landed > self.ending.cutoff
-
-    def plays(self) -> Iterator[Draft]:
-        suspects: dict[tuple[int, RuckusFoul], list[Move]] = {}
-        for move in self.ledger.moves:
-            lay, count = move.lay, self.count(move)
-            cards, fair = sizes.likeliest(count), FAIR[lay.kind]
-            doubt = min(count[fair.least : fair.most + 1], default=sizes.NEVER)
-            span, confidence = plausible(count), CERTAIN if move.story.margin > SHAKY else LIKELY
-            if foul := self._deduced(move, doubt):
-                suspects.setdefault((lay.player, foul), []).append(move)
-            elif doubt > 0:
-                span = exactly(cards)
-                confidence = CERTAIN if self._saw_miscount(move, doubt) else DOUBTFUL
-            else:
-                span = Span(max(span.least, fair.least), min(span.most, fair.most))
-            odd = lay.odd if self._odd_readings(move) >= CLEAR_READINGS else ()
-            odd = () if self._cleared(move) else odd
-            if odd:
-                confidence = CERTAIN if self._saw_odd_card(move) else DOUBTFUL
-            if lay.kind is Kind.BUILD and not cards:
-                for rival in self._may_have_taken(move):
-                    suspects.setdefault((rival, RuckusFoul.NO_CARD), []).append(move)
-                if not (span.most and self.ending and not self._late(move)):
-                    continue
-                confidence = UNLIKELY
-            if self._late(move) and not self._saw_late(move):
-                confidence = min(confidence, DOUBTFUL)
-            elif (
-                self.ending
-                and 0 <= self.ending.cutoff - lay.landed < CLOSE_S
-                and not (odd or doubt)
-            ):
-                confidence = min(confidence, LIKELY)
-            yield self._draft(move, span, odd, confidence)
-        for (player, foul), moves in suspects.items():
-            lay, place = moves[-1].lay, self.table.fractions(moves[-1].story.stay.place)
-            question = Question(foul, player)
-            yield Draft(Proposal((foul, player), lay.rested, lay.landed, question, DOUBTFUL, place))
-
-    def _draft(self, move: Move, span: Span, odd: tuple[str, ...], confidence: float) -> Draft:
-        lay, story = move.lay, move.story
-        play: Play = plays.Set(lay.player, move.design, span, odd)
-        if lay.kind is not Kind.SET:
-            play = (plays.Steal if lay.kind is Kind.STEAL else plays.Build)(
-                lay.player, 0, span, odd
-            )
-        place = self.table.fractions(story.stay.place)
-        landed = lay.raced or lay.landed
-        line = Proposal(move.key, lay.rested, lay.landed, play, confidence, place, landed)
-        return Draft(line, None if lay.kind is Kind.SET else pile_of(story))
-
-    def _deduced(self, move: Move, doubt: float) -> RuckusFoul | None:
-        """The foul that this lay is one of several suspects for, by card counting alone."""
-        count, fair = self.count(move), FAIR[move.lay.kind]
-        if move.cards != sizes.likeliest(move.count) or not self.piles.squared or doubt > 0:
-            return None
-        if sizes.cost_of(count, fair.least - 1) < SHAKY:
-            return RuckusFoul.NO_CARD if move.lay.kind is Kind.STEAL else RuckusFoul.SHORT_SET
-        return RuckusFoul.SET_STEAL if sizes.cost_of(count, fair.most + 1) < SHAKY else None
-
-    def _may_have_taken(self, move: Move) -> frozenset[int]:
-        """No card count can tell a pile that its owner moved from one that a rival just took."""
-        story = move.story
-        moved = math.dist(story.stay.place, story.sources[0].stay.place) > NUDGE
-        close = moved and story.margin < WORTH_ASKING and not self.piles.squared
-        return story.disputed - {story.owner} if close and not self._late(move) else frozenset()
-
-    def _plain(self, move: Move) -> bool:
-        """Whether it is clear who did what, and to which pile."""
-        story = move.story
-        return (
-            story.margin >= BEYOND_DOUBT
-            and story.cost < FAR_FETCHED
-            and len(story.lays) == 1
-            and len(story.stay.readings) >= CLEAR_READINGS
-            and all(source.stay.left is not None for source in story.sources)
-            and all(source.margin >= SHAKY and source.understood for source in story.sources)
-            and not any(
-                abs(pile.stay.last - move.lay.landed) < LOST_S and pile.stay.last < self.cleared_at
-                for pile in self.piles.gone()
-            )
-        )
-
-    def _saw_miscount(self, move: Move, doubt: float) -> bool:
-        """A card too many shows. A card too few may be hidden, so the hand count must agree."""
-        if self.piles.squared or not self._plain(move) or doubt < BEYOND_DOUBT:
-            return False
-        if move.cards > FAIR[move.lay.kind].most:
-            return len(move.story.sources) == 1 and move.story.sources[0].known is None
-        counted = self.ending is not None and move.lay.player in self.ending.unplayed()
-        agrees = self.found.deals_sure and not (self.found.miscounted or self.found.unseen_deals)
-        return counted and agrees and self._countable() and move.cards < FAIR[move.lay.kind].least
-
-    def _countable(self) -> bool:
-        """Whether a count can accuse: in a muddled round, two mistakes may cancel out."""
-        played = (move.story for move in self.ledger.moves if move.played)
-        stays = (story.stay for story in self.piles.stories if not story.stray)
-        if any(len(stay.readings) >= ENOUGH_READINGS and not stay.named for stay in stays):
-            return False  # cards may have gone onto a pile that cannot be read
-        return all(len(story.lays) == 1 and story.margin >= SHAKY for story in played)
-
-    def _odd_readings(self, move: Move) -> int:
-        if not move.lay.odd:
-            return 0
-        later = (story for story in self.piles.stories if move.story in story.sources)
-        stays = [story.stay for story in (move.story, *later)]
-        return min(sum(stay.votes[name] for stay in stays) for name in move.lay.odd)
-
-    def _cleared(self, move: Move) -> bool:
-        """Whether a set that looked mixed was read as all alike once it had been moved."""
-        for story in self.piles.stories if move.lay.odd and not move.story.sources else ():
-            if move.story in story.sources and story.stay.named and story.stay.count > move.cards:
-                names = story.stay.readings[-1].names
-                return names.count(move.design) == story.stay.count
-        return False
-
-    def _saw_odd_card(self, move: Move) -> bool:
-        stay = move.story.stay
-        named = sum(len(sight.names) == len(sight.cards) for sight in stay.readings)
-        clear = self._odd_readings(move) >= max(named, CLEAR_READINGS)
-        before = all(source.stay.named for source in move.story.sources)
-        covered = move.design not in stay.designs
-        elsewhere = any(
-            pile.stay.last < stay.first and not pile.shows.isdisjoint(move.lay.odd)
-            for pile in self.piles.in_play()
-        )
-        if covered and (move.lay.kind is Kind.BUILD or self.piles.squared):
-            return False  # or the pile beneath was misread all along, or is another one
-        waited = not covered or (self.now - stay.first >= COVERED_S and not elsewhere)
-        steps = [step for step, _ in stay.usual.steps()]
-        in_view = bool(move.story.sources) or min(steps, default=0) > PLAINLY_SHOWN
-        return clear and before and waited and in_view and self._plain(move)
-
-    def _saw_late(self, move: Move) -> bool:
-        plain_out = self.ending is not None and self.ending.plain
-        return plain_out and self._plain(move) and not self.piles.squared and move.cards > 0
-
-    def out(self) -> Iterator[Draft]:
-        if not (ending := self.ending):
+    def out(self) -> Iterator[PlayDraft]:
+        """The end of the round, and any second OUT that raced it."""
+        found = self._found
+        if not (ending := found.ending):
             return
         play: Play = plays.Stop()
         if ending.player is not None:
             kept = ending.leftovers.get(ending.player, 0)
-            counted = self.ledger.likely_held(ending.player) == kept + 1
-            counted &= self._countable() and set(self.found.miscounted) <= {ending.player}
-            play = plays.Out(ending.player, ending.by, kept if counted and ending.heap else 0)
-        place = self.table.fractions(ending.place) if ending.place else None
-        confidence = CERTAIN if ending.heap else LIKELY
-        late = tuple(move.key for move in self.ledger.moves if self._late(move) and move.played)
-        key = ("out", ending.player, ending.heap, late)
-        yield Draft(
-            Proposal(key, ending.t, ending.cutoff + MOMENT_S / 2, play, confidence, place, ending.t)
-        )
+            proved = found.ledger.likely_held(ending.player) == kept + 1
+            proved &= found.countable() and set(found.audit.miscounted) <= {ending.player}
+            play = plays.Out(ending.player, ending.by, kept if proved and ending.card else 0)
+        place = self._table.fractions(ending.place) if ending.place else None
+        confidence = PLAINLY_SEEN if ending.card else PROBABLE
+        late = tuple(c.key for c in found.ledger.lays if found.late(c) and c.played)
+        key, order = ("out", ending.player, ending.card, late), ending.cutoff + MOMENT_S / 2
+        yield PlayDraft(Proposal(key, ending.t, order, play, confidence, place, ending.t))
         if (rival := ending.rival) and rival.player is not None and rival.place:
-            play, place = plays.Out(rival.player), self.table.fractions(rival.place)
+            play, place = plays.Out(rival.player), self._table.fractions(rival.place)
             order = ending.cutoff + MOMENT_S
-            yield Draft(Proposal((key, rival.heap), rival.t, order, play, DOUBTFUL, place, rival.t))
+            yield PlayDraft(
+                Proposal((key, rival.card), rival.t, order, play, DOUBTFUL, place, rival.t)
+            )
 
-    def hands(self) -> Iterator[Draft]:
-        ending = self.ending
-        for player, cards in ending.leftovers.items() if ending else ():
-            if ending and player != ending.player:
-                if self.patient and player in self.found.miscounted:
-                    continue
-                # Cards played after OUT do not count, so they are still held against their player.
-                late = (m for m in self.ledger.moves if m.lay.player == player and self._late(m))
-                seen = plays.HandSeen(player, exactly(cards + sum(move.cards for move in late)))
-                key = ("hand", player, ending.player, ending.heap)
-                yield Draft(Proposal(key, ending.counted_at, math.inf, seen, CERTAIN))
+    def hands(self, entered: Collection[int | None]) -> Iterator[PlayDraft]:
+        """The count of each player's leftovers, unless people have `entered` it."""
+        found = self._found
+        if not (ending := found.ending):
+            return
+        for player, cards in ending.leftovers.items():
+            awaited = found.counting and player in found.audit.miscounted
+            if player == ending.player or player in entered or awaited:
+                continue
+            # Cards played after OUT do not count, so they are still held against their player.
+            late = sum(c.cards for c in found.ledger.lays_of(player) if found.late(c))
+            seen = plays.HandSeen(player, exactly(cards + late))
+            key = ("hand", player, ending.player, ending.card)
+            yield PlayDraft(Proposal(key, ending.counted_at, math.inf, seen, PLAINLY_SEEN))
 
-    def corrections(self) -> Iterator[Draft]:
-        """Where no story fits, the log is made to say what lies on the table."""
-        puzzles: list[tuple[float, Story]] = []
-        for story in self.piles.stories:
-            stay = story.stay
-            if not story.understood and not (self.ending and stay.first > self.ending.t):
-                least = max(stay.count, 2 if self.piles.squared else 1)
-                size = Span(least, max(least, 6)) if self.piles.squared else exactly(least)
-                seen = plays.PileSeen(story.owner, size, design=story.design)
-                place = self.table.fractions(stay.place)
-                line = Proposal((stay, 0), stay.first, stay.first, seen, DOUBTFUL, place)
-                yield Draft(line, pile_of(story) if story.sources else None)
-                puzzles.append((stay.first, story))
-        end = min(self.cleared_at, self.ending.t if self.ending else math.inf)
-        for story in self.piles.gone():
-            left = story.stay.left or 0.0
-            missed = story.stay.last < end - GRACE_S if story.stay.seen else end == math.inf
-            if missed and self.now - left > LOST_S:
-                t, seen = left + LOST_S, plays.PileSeen(story.owner, exactly(0))
-                yield Draft(Proposal((story.stay, "lost"), t, t, seen, DOUBTFUL), pile_of(story))
-                puzzles.append((t, story))
-        puzzles.sort(key=lambda puzzle: puzzle[0])
-        while puzzles:
-            t, first = puzzles[0]
-            together = [story for when, story in puzzles if when < t + 3 * LOST_S]
-            puzzles = puzzles[len(together) :]
-            piles = listed(dict.fromkeys(design_title(story.design) for story in together))
+    def corrections(self) -> Iterator[PlayDraft]:
+        """Where no plays explain the table, what lies on it, and a question for each such spell."""
+        puzzles = [*self._unexplained_piles(), *self._lost_piles()]
+        yield from (draft for draft, _ in puzzles)
+        unasked = sorted(((d.proposal.t, pile) for d, pile in puzzles), key=lambda each: each[0])
+        while unasked:
+            t, first = unasked[0]
+            together = [pile for when, pile in unasked if when < t + 3 * PROOF.lost_s]
+            unasked = unasked[len(together) :]
+            piles = listed(dict.fromkeys(design_title(pile.design) for pile in together))
             text = f"The camera lost track of {piles}, and now goes by what lies on the table."
-            question = Question(LOST_TRACK, text=f"{text} Is that right?")
-            yield Draft(Proposal((first.stay, LOST_TRACK), t, t + MOMENT_S, question, DOUBTFUL))
+            question = Question(TABLE_TOPIC, text=f"{text} Is that right?")
+            key = first.track, TABLE_TOPIC
+            yield PlayDraft(Proposal(key, t, t + MOMENT_S, question, DOUBTFUL))
 
-    def doubts(self) -> Iterator[Draft]:
-        """A score is not sure while the cards do not add up."""
-        ending, found = self.ending, self.found
-        if not ending or self.patient:
-            return
+    def _unexplained_piles(self) -> Iterator[tuple[PlayDraft, PileHypothesis]]:
+        history, ending = self._found.history, self._found.ending
+        for pile in history.piles:
+            track = pile.track
+            if pile.understood or (ending and track.first > ending.t):
+                continue
+            least = max(track.count, 2 if history.squared else 1)
+            size = Span(least, max(least, COPIES)) if history.squared else exactly(least)
+            seen = plays.PileSeen(pile.owner, size, design=pile.design)
+            place = self._table.fractions(track.place)
+            proposal = Proposal((track, 0), track.first, track.first, seen, DOUBTFUL, place)
+            yield PlayDraft(proposal, pile_ref(pile) if pile.sources else None), pile
+
+    def _lost_piles(self) -> Iterator[tuple[PlayDraft, PileHypothesis]]:
+        found = self._found
+        end = min(found.cleared_at, found.ending.t if found.ending else math.inf)
+        for pile in found.history.gone():
+            track, left = pile.track, pile.track.left or 0.0
+            in_mid_round = track.last < end - GOING_OUT.grace_s if track.seen else end == math.inf
+            if in_mid_round and found.now - left > PROOF.lost_s:
+                t, seen = left + PROOF.lost_s, plays.PileSeen(pile.owner, exactly(0))
+                proposal = Proposal((track, "lost"), t, t, seen, DOUBTFUL)
+                yield PlayDraft(proposal, pile_ref(pile)), pile
+
+    def count_question(self) -> Iterator[PlayDraft]:
+        """The question that keeps a score unsure while the cards do not add up."""
+        ending = self._found.ending
+        if ending and not self._found.counting and (doubt := self._count_doubt(ending)):
+            question = Question(MISCOUNT, text=f"{doubt} Are the piles and hands right?")
+            key = MISCOUNT, ending.player, ending.card
+            yield PlayDraft(Proposal(key, ending.t, math.inf, question, DOUBTFUL))
+
+    def _count_doubt(self, ending: RoundEnding) -> str | None:
+        audit, ledger, out = self._found.audit, self._found.ledger, ending.player
+        if out is not None and audit.miscounted == [out] and ledger.held(out).least > 1:
+            return None  # the rules ask whether it was a false OUT
         unchecked = [
-            move.lay.player
-            for move in self.ledger.moves
-            if move.played
-            and move.story.margin < SHAKY
-            and move.story.disputed.isdisjoint(ending.unplayed())
+            counted.lay.player
+            for counted in ledger.lays
+            if counted.played
+            and counted.pile.margin < PROOF.shaky
+            and counted.pile.disputed.isdisjoint(ending.unplayed())
         ]
-        out = ending.player
-        if out is not None and found.miscounted == [out] and self.ledger.held(out).least > 1:
-            return  # the rules ask whether it was a false OUT
-        if found.miscounted or unchecked:
-            players = sorted({*found.miscounted, *unchecked})
-            whose = listed(f"{self.names[player]}'s" for player in players)
-            how = "do not add up" if found.miscounted else "were hard to follow"
-            text = f"{whose} cards {how}. Are the piles and hands right?"
-        elif not found.deals_sure:
-            text = "The camera may have missed a deal. Are the piles and hands right?"
-        else:
-            return
-        question = Question(MISCOUNT, text=text)
-        yield Draft(
-            Proposal((MISCOUNT, ending.player, ending.heap), ending.t, math.inf, question, DOUBTFUL)
-        )
+        if players := sorted({*audit.miscounted, *unchecked}):
+            whose = listed(f"{self._names[player]}'s" for player in players)
+            how = "do not add up" if audit.miscounted else "were hard to follow"
+            return f"{whose} cards {how}."
+        return None if audit.deals_sure else "The camera may have missed a deal."
 
-
-def named(draft: Draft, name: int | None) -> Proposal:
-    """The line of a draft, once its pile's name is known."""
-    play = draft.line.play
-    if draft.pile and isinstance(play, plays.Build | plays.Steal | plays.PileSeen) and name:
-        return replace(draft.line, play=replace(play, pile=name))
-    return draft.line
+    def out_question(self) -> Iterator[PlayDraft]:
+        """The question for a round that was swept up with no sign of who ended it."""
+        ending = self._found.ending
+        if ending and ending.player is None and not ending.leftovers:
+            question = Question(TABLE_TOPIC, text="The camera did not see anybody go out. Who did?")
+            yield PlayDraft(Proposal("who went out", ending.t, math.inf, question, DOUBTFUL))

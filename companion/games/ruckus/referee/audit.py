@@ -1,40 +1,51 @@
 """Card counting: what each player laid must be what they were dealt, less what they still hold."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from companion.engine.values import Span
 from companion.games.ruckus.referee import sizes
-from companion.games.ruckus.referee.piles import Move
+from companion.games.ruckus.referee.history import CountedLay
 from companion.games.ruckus.referee.sizes import Costs
-from companion.referee.reconciler import MOMENT_S
 
-PLAUSIBLE = 5.0  # whatever costs no more than this above the best is not ruled out
-MISSED_DEAL, FALSE_OUT, FALSE_DEAL, MISCOUNT = 5.0, 6.5, 7.5, 10.0
-TIE_BREAK = 1.02
-MOST_UNSEEN_DEALS = 30
-QUICKEST_DEAL_S = 4.0  # from one play, through a lull and a deal, to the next
-DEAL_LEAD_S = 2.0  # from a deal to the first play that it allows
+
+@dataclass(frozen=True)
+class AuditSettings:
+    """Costs are in nats."""
+
+    missed_deal: float = 5.0  # each, where deals are in view
+    false_deal: float = 7.5  # one that was seen was none
+    false_out: float = 6.5  # a player who says that they are out has kept cards
+    miscount: float = 10.0  # a player's cards do not add up in any other way
+    sure_margin: float = 4.0  # by which a number of deals must beat every other
+    own_weight: float = 1.02  # of a lay's own count against the hand's, which breaks ties
+    most_missed_deals: int = 3  # where deals are in view
+    most_unseen_deals: int = 29  # where they are not
+
+
+AUDITING = AuditSettings()
 
 
 @dataclass(frozen=True)
 class Ledger:
     """What is known of a round's cards before any hand is counted."""
 
-    moves: Sequence[Move]
+    lays: Sequence[CountedLay]
     others: Sequence[Costs]  # for each player, the cards in plays that the camera cannot revise
-    dealt: Sequence[int]
+    dealt: Sequence[int]  # to each player, by the deals that were seen or tapped
     deals_in_view: bool
     deals_seen: int  # that the camera can still withdraw
 
+    def lays_of(self, player: int) -> list[CountedLay]:
+        return [counted for counted in self.lays if counted.lay.player == player]
+
     def laid(self, player: int) -> tuple[Costs, ...]:
-        return (*(m.count for m in self.moves if m.lay.player == player), self.others[player])
+        """The numbers that add up to all that a player has laid."""
+        return (*(counted.count for counted in self.lays_of(player)), self.others[player])
 
     def held(self, player: int) -> Span:
-        """By the deals that were seen."""
-        laid = plausible(sizes.summed(self.laid(player)))
+        """How many cards a player may still hold."""
+        laid = sizes.plausible(sizes.summed(self.laid(player)))
         return Span(self.dealt[player] - laid.most, self.dealt[player] - laid.least)
 
     def likely_held(self, player: int) -> int:
@@ -43,110 +54,84 @@ class Ledger:
 
 @dataclass
 class Audit:
+    """The cheapest way to make a round's cards add up."""
+
     cost: float = 0.0
     unseen_deals: int = 0  # -1 if one of those seen cannot have been a deal
     deals_sure: bool = True
-    counts: dict[Move, Costs] = field(default_factory=dict)
+    counts: dict[CountedLay, Costs] = field(default_factory=dict)  # narrowed by the hand counts
     miscounted: list[int] = field(default_factory=list)  # players whose cards do not add up
 
+    def count(self, counted: CountedLay) -> Costs:
+        return self.counts.get(counted, counted.count)
 
-@lru_cache(maxsize=4096)
-def plausible(count: Costs) -> Span:
-    least = min(count)
-    numbers = [n for n, cost in enumerate(count) if cost <= least + PLAUSIBLE]
-    return Span(numbers[0], numbers[-1])
+
+@dataclass(frozen=True)
+class _HandCount:
+    """One player's cards. `deals`, wherever it is taken, is how many were dealt unseen."""
+
+    laid: Costs
+    dealt: int
+    unplayed: int | None
+    claims_out: bool
+
+    def allowed(self, deals: int) -> Span:
+        """How many cards they can have laid."""
+        most = self.dealt + deals - (self.unplayed or 0)
+        return Span(0 if self.unplayed is None else most, most)
+
+    def giving_up(self, deals: int) -> float:
+        """The cost of saying that the cards do not add up."""
+        kept = sizes.likeliest(self.laid) < self.allowed(deals).least
+        return AUDITING.false_out if self.claims_out and kept else AUDITING.miscount
+
+    def misfit(self, deals: int) -> float:
+        least, most = self.allowed(deals)
+        return min([*self.laid[max(0, least) : max(0, most + 1)], self.giving_up(deals)])
 
 
 def audit(ledger: Ledger, unplayed: Mapping[int, int], claimed_by: int | None = None) -> Audit:
-    """`unplayed` is how many cards some players are known not to have laid face up.
+    """Find how many deals went unseen, and narrow each lay's count by its player's hand.
 
-    For `claimed_by`, who says that they are out, it is only a claim.
+    `unplayed` is how many cards some players are known not to have laid face up. For `claimed_by`,
+    who says that they are out, it is only a claim.
     """
-    players = range(len(ledger.dealt))
-    laid = [sizes.summed(ledger.laid(player)) for player in players]
-
-    def allowed(player: int, deals: int) -> Span:
-        most = ledger.dealt[player] + deals - unplayed.get(player, 0)
-        return Span(most if player in unplayed else 0, most)
-
-    def dearest(player: int, deals: int) -> float:
-        kept = sizes.likeliest(laid[player]) < allowed(player, deals).least
-        return FALSE_OUT if player == claimed_by and kept else MISCOUNT
-
-    def misfit(player: int, deals: int) -> float:
-        least, most = allowed(player, deals)
-        return min([*laid[player][max(0, least) : max(0, most + 1)], dearest(player, deals)])
-
-    each = MISSED_DEAL if ledger.deals_in_view else 0.0
-    tried = {n: each * n for n in range(4 if ledger.deals_in_view else MOST_UNSEEN_DEALS)}
-    if ledger.deals_seen and len(unplayed) > 1:
-        tried[-1] = FALSE_DEAL
-    costs = {n: cost + sum(misfit(player, n) for player in players) for n, cost in tried.items()}
+    hands = [
+        _HandCount(sizes.summed(ledger.laid(p)), dealt, unplayed.get(p), p == claimed_by)
+        for p, dealt in enumerate(ledger.dealt)
+    ]
+    priors = _unseen_deal_costs(ledger, len(unplayed))
+    costs = {n: cost + sum(hand.misfit(n) for hand in hands) for n, cost in priors.items()}
     deals = min(costs, key=costs.__getitem__)
-    runner_up = min(cost for n, cost in costs.items() if n != deals)
-    sure = runner_up - costs[deals] >= PLAUSIBLE - 1 and (ledger.deals_in_view or bool(unplayed))
+    margin = min(cost for n, cost in costs.items() if n != deals) - costs[deals]
+    sure = margin >= AUDITING.sure_margin and (ledger.deals_in_view or bool(unplayed))
     found = Audit(costs[deals], deals, sure)
-    for player in players:
-        moves = [move for move in ledger.moves if move.lay.player == player]
-        span = allowed(player, deals)
-        if misfit(player, deals) >= dearest(player, deals):
+    for player, hand in enumerate(hands):
+        allowed = hand.allowed(deals)
+        if hand.misfit(deals) >= hand.giving_up(deals):
             found.miscounted.append(player)
-        elif player in unplayed or plausible(laid[player]).most > span.most:
-            said = sizes.shares(ledger.laid(player), sizes.within(span))
-            for move, share in zip(moves, said, strict=False):
-                # If any of several plays would square the count, each is still likely as seen.
-                own = tuple(cost * TIE_BREAK for cost in move.count)
-                found.counts[move] = sizes.levelled(sizes.both(own, share))
+        elif player in unplayed or sizes.plausible(hand.laid).most > allowed.most:
+            found.counts |= _narrowed(ledger, player, allowed)
     return found
 
 
-def unseen_deals(
-    plays: Sequence[tuple[Move, int]],
-    ledger: Ledger,
-    seen: Sequence[float],
-    number: int,
-    end: float | None,
-) -> list[float]:
-    """When the deals that nobody saw were made. `end` is given if `number` is all there were.
+def _unseen_deal_costs(ledger: Ledger, hands_counted: int) -> dict[int, float]:
+    """The prior cost of each number of deals having gone unseen."""
+    if ledger.deals_in_view:
+        costs = {n: AUDITING.missed_deal * n for n in range(AUDITING.most_missed_deals + 1)}
+    else:
+        costs = dict.fromkeys(range(AUDITING.most_unseen_deals + 1), 0.0)
+    if ledger.deals_seen and hands_counted > 1:
+        costs[-1] = AUDITING.false_deal
+    return costs
 
-    They go where a player would otherwise run out of cards or play one design twice, and the rest
-    in the longest lulls.
-    """
-    needed: list[float] = []
-    lulls = []
-    demands = []  # between two times there must have been so many deals
-    held = [
-        dealt - len(seen) - sizes.likeliest(others)
-        for dealt, others in zip(ledger.dealt, ledger.others, strict=True)
-    ]
-    played: dict[tuple[int, str], float] = {}
-    then = plays[0][0].lay.landed - DEAL_LEAD_S / 2 if plays else 0.0
-    for move, cards in plays:
-        player, t = move.lay.player, move.lay.landed
-        lulls.append((t - then, max((then + t) / 2, t - DEAL_LEAD_S)))
-        if cards > len(move.lay.odd):
-            if (player, move.design) in played:
-                demands.append((played[player, move.design], t, 1))
-            played[player, move.design] = t
-        held[player] -= cards
-        demands.append((-math.inf, t, -held[player]))
-        then = t
 
-    def dealt_between(since: float, until: float) -> int:
-        return sum(since < t < until for t in (*seen, *needed))
-
-    def longest_lull(since: float, until: float) -> float:
-        inside = [lull for lull in lulls if since < lull[1] < until] or [(0.0, until - MOMENT_S)]
-        used = (*needed, *seen)
-        return max(inside, key=lambda lull: (lull[0] / (1 + used.count(lull[1])), lull[1]))[1]
-
-    for since, until, deals in demands:
-        for _ in range(deals - dealt_between(since, until)):
-            if len(needed) < number if ledger.deals_in_view else until - since > QUICKEST_DEAL_S:
-                needed.append(longest_lull(since, until))
-    if end is not None:
-        lulls.append((end - then, (then + end) / 2))
-        del needed[number:]
-    while len(needed) < number:
-        needed.append(longest_lull(-math.inf, math.inf))
-    return sorted(round(t, 2) for t in needed)
+def _narrowed(ledger: Ledger, player: int, total: Span) -> dict[CountedLay, Costs]:
+    """The count of each of a player's lays, given how many cards they laid in all."""
+    implied = sizes.implied_parts(ledger.laid(player), sizes.within(total))
+    counts = {}
+    for counted, by_hand in zip(ledger.lays_of(player), implied, strict=False):
+        # If any of several plays would square the count, each is still likely as seen.
+        own = tuple(cost * AUDITING.own_weight for cost in counted.count)
+        counts[counted] = sizes.normalised(sizes.combined(own, by_hand))
+    return counts

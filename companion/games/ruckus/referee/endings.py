@@ -1,50 +1,78 @@
 """Whether a round is over, who went out and how, and what the others were left with."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from companion.games.ruckus.referee.audit import MISCOUNT, PLAUSIBLE, Ledger, audit
-from companion.games.ruckus.referee.backs import Backs, Dealt, Heap, most_at_once
-from companion.games.ruckus.referee.piles import Move
+from companion.games.ruckus.referee.audit import Ledger, audit
+from companion.games.ruckus.referee.deals import DEALS, SeenDeal
+from companion.games.ruckus.referee.explainer import HANDLING
+from companion.games.ruckus.referee.face_down_tracks import (
+    FaceDownTrack,
+    FaceDownTracks,
+    most_at_once,
+)
+from companion.games.ruckus.referee.history import CountedLay
 from companion.games.ruckus.referee.seats import Seats
-from companion.games.ruckus.referee.stories import GLIMPSE_S
+from companion.referee.arms import Visit
 from vision.observation import Point
 
-GRACE_S = 0.4  # a card that lands so soon after OUT is seen cannot be told to have been late
-PLAIN_OUT_S, ODD_OUT_S = 0.6, 3.0  # for a back to lie before it is OUT, by how well it fits
-LAST_PLAY_S = 1.5  # for the cards of a last play to be counted properly
-LAID_OUT_S = 1.2  # with no new card, after which a player has laid out all their leftovers
-ALL_LAID_OUT_S = 2.5
-RACE_S = 1.5  # within which a second last card is a second OUT, and no leftover
-SEEN_LATE_S = 0.5  # from a card's landing to its being seen, if no hand was
-ONE_ARMFUL = 1.5  # card lengths
-# What each sign says for a player having laid a back, in seconds of their hand being on it.
-HAND_THERE_S, LAST_CARD, NEAREST, LAID_OUT = 0.5, 0.4, 0.1, 0.3
+
+@dataclass(frozen=True)
+class OutSettings:
+    grace_s: float = 0.4  # a card that lands so soon after OUT is seen cannot be told to be late
+    # How long a face-down card must lie to be OUT:
+    plain_s: float = 0.6  # in the middle, from somebody on their last card
+    odd_s: float = 3.0  # otherwise
+    stayed_s: float = 6.0  # otherwise, if it is then taken up again
+    last_play_s: float = 1.5  # for the cards of a last play to be counted properly
+    race_s: float = 1.5  # within which a second last card is a second OUT, and no leftover
+    seen_late_s: float = 0.5  # from a card's landing to its being seen, if no hand was
+    one_armful: float = 1.5  # card lengths, within which cards that come together are swept up
+    # What speaks for a player having laid the OUT card, in seconds of their hand being on it:
+    hand_there: float = 0.5  # the most for the hand itself
+    last_card: float = 0.4  # they had one card left
+    nearest: float = 0.1  # it lies at their seat
+    has_leftovers: float = 0.3  # against: they have laid out more cards since
+
+
+@dataclass(frozen=True)
+class LeftoverSettings:
+    laid_out_s: float = 1.2  # with no new card for so long, a player has laid out all their own
+    all_laid_out_s: float = 2.5  # the same while their hand is in view, and for the whole table
+    unseen_out_cost: float = 5.0  # nats, for going out in a way that was not seen or not allowed
+    # The most nats that an ending known only from leftovers may cost:
+    spread_limit: float = 20.0
+    single_limit: float = 4.0  # if each is one card or heap, which may be a parked hand
+
+
+GOING_OUT = OutSettings()
+LEFTOVERS = LeftoverSettings()
 
 
 @dataclass
-class Ending:
+class RoundEnding:
     player: int | None  # None if nobody went out
     t: float
     cutoff: float  # by when it had surely happened: only a card that lands later is late
     by: str = "discard"
     plain: bool = False  # the OUT card was seen, and card counting agrees
     place: Point | None = None
-    heap: Heap | None = None
-    rival: "Ending | None" = None  # somebody else's last card, down a moment later
-    leftovers: dict[int, int] = field(default_factory=dict)
+    card: FaceDownTrack | None = None  # the OUT card
+    rival: "RoundEnding | None" = None  # somebody else's last card, down a moment later
+    leftovers: dict[int, int] = field(default_factory=dict)  # how many, by player
     first_shown: float = math.inf  # when the first of the leftovers went down
     counted_at: float = -math.inf  # and the last
-
-    spread: list[Heap] = field(default_factory=list)
+    spread: list[FaceDownTrack] = field(default_factory=list)  # those laid out several together
 
     @property
     def tidied(self) -> bool:
         """Whether leftovers that were laid apart have been taken up again."""
-        return any(heap.gone and heap.last > self.counted_at + LAID_OUT_S for heap in self.spread)
+        counted = self.counted_at + LEFTOVERS.laid_out_s
+        return any(card.gone and card.last > counted for card in self.spread)
 
     def unplayed(self) -> dict[int, int]:
+        """For each player who has been counted, the cards that they did not lay face up."""
         if self.player is None:
             return self.leftovers
         own = self.leftovers.get(self.player, 0) + (self.by == "discard")
@@ -52,194 +80,220 @@ class Ending:
 
 
 @dataclass
-class Signs:
-    """All that bears on the end of one round, at one moment."""
+class EndingReader:
+    """Finds the end of one round, from all that is known at time `now`."""
 
     now: float
     seats: Seats
-    backs: Backs
+    backs: FaceDownTracks
     ledger: Ledger
-    deals: Sequence[Dealt]
+    deals: Sequence[SeenDeal]
     first_play: float
     cleared_at: float  # when sweeping up began
     taken_away: Sequence[float]  # when each pile that has gone was last seen
     out_on_play: bool
-    dismissed: Sequence[Heap]  # backs that people have said were not OUT
+    dismissed: Sequence[FaceDownTrack]  # cards that people have said were not OUT
 
     def __post_init__(self) -> None:
-        self._plays = [move for move in self.ledger.moves if move.played]
-        self._heaps = [
-            heap
-            for heap in self.backs.laid_down(self.first_play, self.deals)
-            if heap.first < self.cleared_at
-        ]
+        self._plays = [counted for counted in self.ledger.lays if counted.played]
+        # Whatever went down face down before this is a deal or the stock.
+        since = max([self.first_play, *(deal.t + DEALS.restock_s for deal in self.deals[-1:])])
+        self._cards = [card for card in self.backs.laid_down(since) if card.first < self.cleared_at]
 
-    def ending(self) -> Ending | None:
-        found = self._discarded() or self._shown_by_leftovers() or self._counted_out()
-        return self.with_leftovers(found) if found else None
+    def ending(self) -> RoundEnding | None:
+        found = self._by_discard() or self._by_leftovers() or self._by_counting()
+        return self._with_leftovers(found) if found else None
 
-    def after_tap(self, player: int | None, t: float, by: str) -> Ending:
-        """People may lay out their leftovers before anybody thinks to tap OUT."""
-        last = max((m.lay.rested for m in self._plays if m.lay.landed < t), default=t)
-        ending = self.with_leftovers(Ending(player, min(t, last), t + GRACE_S, by, plain=True))
-        ending.leftovers.pop(-1 if player is None else player, None)
+    def after_tap(self, player: int | None, t: float, by: str) -> RoundEnding:
+        """The ending that a person tapped at a time, with leftovers laid out even before that."""
+        last = max((c.lay.rested for c in self._plays if c.lay.landed < t), default=t)
+        tapped = RoundEnding(player, min(t, last), t + GOING_OUT.grace_s, by, plain=True)
+        ending = self._with_leftovers(tapped)
+        if player is not None:
+            ending.leftovers.pop(player, None)
         ending.t = t
         return ending
 
-    def with_leftovers(self, ending: Ending) -> Ending:
+    def _with_leftovers(self, ending: RoundEnding) -> RoundEnding:
+        """Fill in an ending's leftovers, from the face-down cards laid after it."""
         ending.leftovers, ending.spread = {}, []
-        shown = [heap for heap in self._heaps if heap is not ending.heap and heap.first > ending.t]
+        shown = [card for card in self._cards if card is not ending.card and card.first > ending.t]
         if shown and (tidied := [t for t in self.taken_away if t > shown[0].first]):
-            shown = [heap for heap in shown if heap.first < min(tidied)]
+            shown = [card for card in shown if card.first < min(tidied)]
         for player in self.seats.players:
-            heaps = [heap for heap in shown if self.backs.player(heap, self.seats) == player]
-            if len(heaps) > 1 and heaps[0].gone and heaps[0].last < heaps[1].first:
-                del heaps[0]
-            if len(heaps) == 1 and heaps[0].gone and not self._may_hold(player, 1):
-                continue  # a hand that was parked, and taken up again
+            if not (cards := self._leftovers_of(player, shown)):
+                continue
             busy = self.backs.busy(self.seats.edges[player], self.now)
-            if heaps and self.now - heaps[-1].first >= (ALL_LAID_OUT_S if busy else LAID_OUT_S):
-                ending.leftovers[player] = most_at_once(heaps)
-            if heaps:
-                ending.spread += heaps if ending.leftovers.get(player, 0) > 1 else []
-                ending.first_shown = min(ending.first_shown, heaps[0].first)
-                ending.counted_at = max(ending.counted_at, heaps[-1].first)
+            wait = LEFTOVERS.all_laid_out_s if busy else LEFTOVERS.laid_out_s
+            if self.now - cards[-1].first >= wait:
+                ending.leftovers[player] = most_at_once(cards)
+            if ending.leftovers.get(player, 0) > 1:
+                ending.spread += cards
+            ending.first_shown = min(ending.first_shown, cards[0].first)
+            ending.counted_at = max(ending.counted_at, cards[-1].first)
         return ending
 
-    def _after(self, t: float) -> list[Move]:
-        return [move for move in self._plays if move.lay.landed > t + GRACE_S]
+    def _leftovers_of(self, player: int, shown: list[FaceDownTrack]) -> list[FaceDownTrack]:
+        """The cards at a player's seat, less a hand that was parked and taken up again."""
+        cards = [card for card in shown if self.backs.player(card, self.seats) == player]
+        if len(cards) > 1 and cards[0].gone and cards[0].last < cards[1].first:
+            del cards[0]
+        parked = len(cards) == 1 and cards[0].gone and not self._may_hold_one(player)
+        return [] if parked else cards
 
-    def _may_hold(self, player: int, cards: int, late: Sequence[Move] = ()) -> bool:
+    def _played_after(self, t: float) -> list[CountedLay]:
+        return [counted for counted in self._plays if counted.lay.landed > t + GOING_OUT.grace_s]
+
+    def _may_hold_one(self, player: int, late: Sequence[CountedLay] = ()) -> bool:
+        """Whether a player may have held just one card, before some `late` plays."""
         least, most = self.ledger.held(player)
-        cards -= sum(move.cards for move in late if move.lay.player == player)
+        cards = 1 - sum(counted.cards for counted in late if counted.lay.player == player)
         return least <= cards and (cards <= most or not self.ledger.deals_in_view)
 
-    def _discarded(self) -> Ending | None:
-        """A back laid towards the middle; or anywhere, by somebody with just that card."""
-        for heap in self._heaps:
-            if heap in self.dismissed or heap.count > 1:
-                continue
-            others = [h for h in self._heaps if h is not heap]
-            rival = next((h for h in others if self._raced(heap, h)), None)
-            if any(h is not rival and self._laid_together(h, heap) for h in others):
-                continue
-            late, player = self._after(heap.first), self._layer(heap)
-            last_card = self._may_hold(player, 1, late)
-            central = not self.backs.in_edge_row(heap, self.seats.edges)
-            if not central:
-                theirs = self.backs.player(heap, self.seats) == player
-                alone = not any(h.first < heap.first <= h.last for h in self._heaps)
-                certain = self.ledger.deals_in_view and self.ledger.held(player) == (1, 1)
-                if not (theirs and alone and certain) or self._counted_out():
-                    continue
-            plain = central and last_card
-            stayed = not heap.gone or heap.last - heap.first > 2 * ODD_OUT_S
-            played_on = len(late) > (3 if plain else 1) or (late and not stayed)
-            lain = heap.last - heap.first >= (PLAIN_OUT_S if plain else ODD_OUT_S)
-            if lain and not played_on and (stayed or plain):
-                first = self._by_card(heap, plain)
-                if rival and plain:
-                    both = first, self._by_card(rival, plain)
-                    first, first.rival = sorted(both, key=lambda ending: ending.t)
-                return first
-        return None
+    def _by_discard(self) -> RoundEnding | None:
+        """The ending by the first face-down card that can be an OUT card."""
+        singles = (card for card in self._cards if card not in self.dismissed and card.count <= 1)
+        return next(filter(None, map(self._as_out_card, singles)), None)
 
-    def _by_card(self, heap: Heap, plain: bool) -> Ending:
-        player = self._layer(heap)
-        came = heap.visits_while_hidden.get(self.seats.edges[player])
-        t = round(came.came + GLIMPSE_S if came else heap.first - SEEN_LATE_S, 2)
-        return Ending(player, t, heap.first + GRACE_S, "discard", plain, heap.place, heap)
+    def _as_out_card(self, card: FaceDownTrack) -> RoundEnding | None:
+        """A card is OUT if it lies towards the middle; or anywhere, if surely a last card."""
+        others = [other for other in self._cards if other is not card]
+        rival = next((other for other in others if self._raced(card, other)), None)
+        if any(other is not rival and _swept_together(other, card) for other in others):
+            return None
+        late, player = self._played_after(card.first), self._laid_by(card)
+        central = not self.backs.in_edge_row(card, self.seats.edges)
+        if not central and not self._surely_last_card(card, player):
+            return None
+        plain = central and self._may_hold_one(player, late)
+        if not _has_stood(card, plain, len(late)):
+            return None
+        first = self._discard(card, plain)
+        if rival and plain:
+            both = first, self._discard(rival, plain)
+            first, first.rival = sorted(both, key=lambda ending: ending.t)
+        return first
 
-    def _raced(self, one: Heap, other: Heap) -> bool:
+    def _surely_last_card(self, card: FaceDownTrack, player: int) -> bool:
+        """Whether a card at the table's edge is the only one down, and is all that a player had."""
+        theirs = self.backs.player(card, self.seats) == player
+        alone = not any(other.first < card.first <= other.last for other in self._cards)
+        counted = self.ledger.deals_in_view and self.ledger.held(player) == (1, 1)
+        return theirs and alone and counted and not self._by_counting()
+
+    def _discard(self, card: FaceDownTrack, plain: bool) -> RoundEnding:
+        player = self._laid_by(card)
+        visit = card.bringers.get(self.seats.edges[player])
+        t = visit.came + HANDLING.glimpse_s if visit else card.first - GOING_OUT.seen_late_s
+        cutoff = card.first + GOING_OUT.grace_s
+        return RoundEnding(player, round(t, 2), cutoff, "discard", plain, card.place, card)
+
+    def _raced(self, one: FaceDownTrack, other: FaceDownTrack) -> bool:
         """Whether two players, each on their last card, threw them in at about the same time."""
-        if abs(one.first - other.first) > RACE_S or other in self.dismissed or other.count > 1:
+        apart = abs(one.first - other.first) > GOING_OUT.race_s
+        if apart or other in self.dismissed or other.count > 1:
             return False
-        layers = {self._layer(heap): heap for heap in (one, other)}
-        return len(layers) == 2 and all(
-            self._may_hold(player, 1)
-            and heap.put_by(self.seats.edges[player])
-            and not self.backs.in_edge_row(heap, self.seats.edges)
-            for player, heap in layers.items()
+        cards = {self._laid_by(card): card for card in (one, other)}
+        return len(cards) == 2 and all(
+            self._may_hold_one(player)
+            and card.put_by(self.seats.edges[player])
+            and not self.backs.in_edge_row(card, self.seats.edges)
+            for player, card in cards.items()
         )
 
-    def _laid_together(self, one: Heap, other: Heap) -> bool:
-        """Backs that arrive in one place at one time are being swept up."""
-        return (
-            abs(one.first - other.first) < LAID_OUT_S
-            and math.dist(one.place, other.place) < ONE_ARMFUL
-        )
+    def _laid_by(self, card: FaceDownTrack) -> int:
+        """Who laid a card: by the arm, by who had one card left, and by who has none to show."""
+        nearest = self.backs.player(card, self.seats)
+        later = (each for each in self._cards if each.first > card.first)
+        with_leftovers = {self.backs.player(each, self.seats) for each in later}
 
-    def _layer(self, heap: Heap) -> int:
-        """Who laid a back: by the arm, by who had one card left, and by who has none to show."""
-        later = [each for each in self._heaps if each.first > heap.first]
-
-        def likelihood(player: int) -> float:
-            edge = self.seats.edges[player]
-            seconds = (
-                heap.visits_while_hidden[edge].seconds if edge in heap.visits_while_hidden else 0.0
+        def score(player: int) -> float:
+            seconds = card.bringers.get(self.seats.edges[player], Visit()).seconds
+            return min(seconds, GOING_OUT.hand_there) + (
+                GOING_OUT.last_card * self._may_hold_one(player)
+                + GOING_OUT.nearest * (player == nearest)
+                - GOING_OUT.has_leftovers * (player in with_leftovers)
             )
-            nearest = self.backs.player(heap, self.seats) == player
-            laid_out = any(self.backs.player(each, self.seats) == player for each in later)
-            signs = LAST_CARD * self._may_hold(player, 1) + NEAREST * nearest - LAID_OUT * laid_out
-            return min(seconds, HAND_THERE_S) + signs
 
-        return max(self.seats.players, key=likelihood)
+        return max(self.seats.players, key=score)
 
-    def _last_play(self, player: int) -> Move | None:
-        return next((move for move in reversed(self._plays) if move.lay.player == player), None)
+    def _last_play(self, player: int) -> CountedLay | None:
+        """A player's latest play, unless two or more have been made since."""
+        last = next((c for c in reversed(self._plays) if c.lay.player == player), None)
+        return last if last and len(self._played_after(last.pile.track.first)) < 2 else None
 
-    def _on_play(self, move: Move) -> Ending:
-        stay = move.story.stay
-        return Ending(
-            move.lay.player, move.lay.rested, stay.first + GRACE_S, "play", place=stay.place
-        )
-
-    def _counted_out(self) -> Ending | None:
+    def _by_counting(self) -> RoundEnding | None:
         """Going out on a play shows nothing: the player has simply run out of cards."""
         if not (self.out_on_play and self.ledger.deals_in_view):
             return None
         dealt = max((deal.t for deal in self.deals), default=-math.inf)
-        for move in self._plays:
-            player = move.lay.player
+        for counted in self._plays:
+            player = counted.lay.player
             if (
-                move.lay.landed > dealt
-                and move is self._last_play(player)
+                counted.lay.landed > dealt
+                and counted is self._last_play(player)
                 and self.ledger.held(player).most == 0
-                and self.now - move.story.stay.first >= LAST_PLAY_S
-                and len(self._after(move.story.stay.first)) < 2
+                and self.now - counted.pile.track.first >= GOING_OUT.last_play_s
             ):
-                return self._on_play(move)
+                return _on_play(counted)
         return None
 
-    def _shown_by_leftovers(self) -> Ending | None:
+    def _by_leftovers(self) -> RoundEnding | None:
         """The others lay out their cards, so the one who does not is out."""
-        if not self._plays or not self._heaps:
+        if not (stopped := self._stopped()):
+            return None
+        empty = {player: 0 for player in self.seats.players if player not in stopped.leftovers}
+        costed = [
+            (cost + audit(self.ledger, empty | ending.unplayed()).cost, ending)
+            for cost, ending in self._ways_out(stopped, list(empty))
+        ]
+        cost, ending = min(costed, key=lambda pair: pair[0])
+        spread = max(stopped.leftovers.values()) > 1
+        limit = LEFTOVERS.spread_limit if spread else LEFTOVERS.single_limit
+        return ending if cost < limit else None
+
+    def _stopped(self) -> RoundEnding | None:
+        """An ending with nobody out, if leftovers have been laid out since the last play."""
+        if not self._plays or not self._cards:
             return None
         last = self._plays[-1].lay.landed
-        stopped = self.with_leftovers(Ending(None, last + GRACE_S, last + GRACE_S))
-        shown = [heap for heap in self._heaps if heap.first > last]
-        taken_up = any(heap.gone for heap in shown) and self.cleared_at > self.now
-        if not stopped.leftovers or taken_up or self.now - stopped.counted_at < ALL_LAID_OUT_S:
-            return None
-        bare = [player for player in self.seats.players if player not in stopped.leftovers]
-        endings = [] if bare else [(0.0, stopped)]
-        for player in bare:
-            if (move := self._last_play(player)) and len(self._after(move.story.stay.first)) < 2:
-                endings.append((0.0 if self.out_on_play else PLAUSIBLE, self._on_play(move)))
-            endings.append((PLAUSIBLE, Ending(player, stopped.t, stopped.t)))
-        costed = []
-        for cost, ending in endings:
-            ending = replace(
-                stopped,
-                player=ending.player,
-                t=ending.t,
-                cutoff=ending.cutoff,
-                by=ending.by,
-                place=ending.place,
-            )
-            empty = {player: 0 for player in bare if player != ending.player}
-            costed.append((cost + audit(self.ledger, ending.unplayed() | empty).cost, ending))
-        cost, ending = min(costed, key=lambda pair: pair[0])
-        # One heap at a seat may be a parked hand, so it takes a good fit to end a round on that.
-        spread = max(stopped.leftovers.values()) > 1
-        return ending if cost < (2 * MISCOUNT if spread else PLAUSIBLE - 1) else None
+        t = last + GOING_OUT.grace_s
+        stopped = self._with_leftovers(RoundEnding(None, t, t))
+        gone = any(card.gone for card in self._cards if card.first > last)
+        taken_up = gone and self.cleared_at > self.now
+        all_down = self.now - stopped.counted_at >= LEFTOVERS.all_laid_out_s
+        return stopped if stopped.leftovers and all_down and not taken_up else None
+
+    def _ways_out(
+        self, stopped: RoundEnding, players: list[int]
+    ) -> Iterator[tuple[float, RoundEnding]]:
+        """Each way that one of the `players` with no leftovers may have gone out, and its cost."""
+        if not players:
+            yield 0.0, stopped
+        for player in players:
+            if last := self._last_play(player):
+                out = _on_play(last)
+                ending = replace(stopped, player=player, t=out.t, cutoff=out.cutoff)
+                cost = 0.0 if self.out_on_play else LEFTOVERS.unseen_out_cost
+                yield cost, replace(ending, by=out.by, place=out.place)
+            yield LEFTOVERS.unseen_out_cost, replace(stopped, player=player)
+
+
+def _on_play(counted: CountedLay) -> RoundEnding:
+    lay, track = counted.lay, counted.pile.track
+    cutoff = track.first + GOING_OUT.grace_s
+    return RoundEnding(lay.player, lay.rested, cutoff, "play", place=track.place)
+
+
+def _swept_together(one: FaceDownTrack, other: FaceDownTrack) -> bool:
+    """Face-down cards that arrive in one place at one time are being swept up."""
+    at_once = abs(one.first - other.first) < LEFTOVERS.laid_out_s
+    return at_once and math.dist(one.place, other.place) < GOING_OUT.one_armful
+
+
+def _has_stood(card: FaceDownTrack, plain: bool, plays_since: int) -> bool:
+    """Whether a card has lain long enough to be OUT, and play has stopped for it."""
+    stayed = not card.gone or card.lasted > GOING_OUT.stayed_s
+    played_on = plays_since > (3 if plain else 1) or (plays_since and not stayed)
+    lain = card.lasted >= (GOING_OUT.plain_s if plain else GOING_OUT.odd_s)
+    return lain and not played_on and (stayed or plain)

@@ -1,34 +1,54 @@
-"""The referee: observations in, entries out."""
+"""The Ruckus referee: finds the seats and each round's start, and says when to go over a round."""
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from companion.engine.designs import design_title
 from companion.engine.entries import Entry, Source
 from companion.engine.game import Event, Game
 from companion.engine.words import listed
-from companion.games.ruckus.referee.account import CERTAIN, DOUBTFUL
-from companion.games.ruckus.referee.audit import DEAL_LEAD_S
-from companion.games.ruckus.referee.backs import Backs, Dealt
-from companion.games.ruckus.referee.piles import FIRST_WORD_S, JUMBLE
-from companion.games.ruckus.referee.round import PUT_RIGHT_S, RoundWatch, Senses, rules_of
+from companion.games.ruckus.referee.deals import SeenDeal
+from companion.games.ruckus.referee.drafts import DOUBTFUL
+from companion.games.ruckus.referee.history import PILE_HISTORY
+from companion.games.ruckus.referee.hypotheses import PileHypothesis
+from companion.games.ruckus.referee.pile_tracks import PileTrack
+from companion.games.ruckus.referee.round import RUCKUS_ROUND, RuckusRoundReferee, ruckus_match
 from companion.games.ruckus.referee.seats import Seats
-from companion.games.ruckus.referee.sights import Sight, sights
-from companion.games.ruckus.referee.stays import Stay, Stays
-from companion.games.ruckus.referee.stories import Story
+from companion.games.ruckus.referee.tracks import RuckusTracks
 from companion.games.ruckus.rules.plays import Build, Deal, Out, Set, Steal
-from companion.referee.arms import ARM_HISTORY, ArmHistory
-from companion.referee.confidence import ConfidenceCap
-from companion.referee.places import CLOCKWISE, TableArea
-from vision.observation import Edge, Observation, Outline, Thing
+from companion.referee.arms import ARM_HISTORY
+from companion.referee.confidence import PLAINLY_SEEN, ConfidenceCap
+from companion.referee.places import CLOCKWISE
+from vision.observation import Edge, Observation, Outline
 
 LAY_LEFTOVERS = "Lay your leftover cards face down, apart."
 CHOOSE_SEATS = "The camera has guessed where everybody sits. Set the seats if it is wrong."
-REVIEW_S, ALERT_S = 0.4, 10.0  # after any news the round is gone over, ever less often, for a while
-BARE_S = 3.0  # with no face in sight for so long, the table has been cleared for a new deal
-START_S = 1.0  # what shows this soon after watching begins was there already
-LOOK_MARGIN = 0.7
-USUAL_SEATS: dict[int, tuple[Edge, ...]] = {2: ("bottom", "top"), 3: CLOCKWISE[:3], 4: CLOCKWISE}
+GUESSED_SEATS: dict[int, tuple[Edge, ...]] = {2: ("bottom", "top"), 3: CLOCKWISE[:3], 4: CLOCKWISE}
+
+
+@dataclass(frozen=True)
+class ReviewSettings:
+    """After any news the round is gone over at once, and then ever less often."""
+
+    every_s: float = 0.4
+    slowing: int = 5  # the interval grows by a second for each so many seconds without news
+    until_s: float = 10.0
+    finish_s: float = 5.0  # how much longer the table is taken to stand when a recording ends
+    reread_margin: float = 0.7  # card lengths around an unsettled pile's cards
+
+
+@dataclass(frozen=True)
+class RoundStartSettings:
+    bare_s: float = 3.0  # with no face in sight for so long, the table has been cleared
+    bare_under_arms_s: float = 9.0  # the same, though part of it is hidden
+    there_already_s: float = 1.0  # what shows so soon after watching begins was not played
+    unseen_deal_s: float = 4.0  # before a round's first set, if its deal was not seen
+    guess_seats_s: float = 5.0  # after the first set, if not every player's arm has been seen
+
+
+REVIEWS = ReviewSettings()
+ROUND_START = RoundStartSettings()
 
 
 def _rests_on_guess(entry: Entry, _events: list[Event], resumed: float | None, _game: Game) -> bool:
@@ -37,31 +57,25 @@ def _rests_on_guess(entry: Entry, _events: list[Event], resumed: float | None, _
 
 
 class RuckusReferee:
-    """Give it a picture edge for each player, or None to have them found from the first deal."""
+    """A `Referee`. `seats` gives each player's edge of the picture; None has them found."""
 
     def __init__(self, seats: Sequence[Edge] | None = None) -> None:
         self.seats = tuple(seats) if seats else None
         self.prompt: str | None = None
         self.look_again: tuple[Outline, ...] = ()
-        self._size: tuple[int, int] | None = None
+        self._size: tuple[int, int] | None = None  # of the picture, once a card has given a scale
         self._first = math.inf  # when watching began
         self._guessed_seats = False
         self._cap = ConfidenceCap((Set, Build, Steal, Out), _rests_on_guess)
 
-    def _start(self, seen: Observation, unit: float) -> None:
-        self._size, self._unit = seen.size, unit
-        self._table = TableArea(seen.size[0] / unit, seen.size[1] / unit)
-        self._arms = ArmHistory(self._table, unit)
-        self._stays = Stays(self._arms, unit)
-        self._backs = Backs(self._table, self._arms, unit, self._first)
-        self._things: tuple[Thing, ...] = ()
-        self._sights: list[Sight] = []
-        self._watch: RoundWatch | None = None
-        self._now = self._news = self._cluttered = seen.time
+    def _start(self, seen: Observation, card_length: float) -> None:
+        self._size, self._tracks = seen.size, RuckusTracks(seen.size, card_length, self._first)
+        self._round: RuckusRoundReferee | None = None
+        self._now = self._last_news = self._last_face = seen.time
         self._reviewed = -math.inf
         self._bare_since = self._bare_at = -math.inf  # the latest spell with no face in sight
         self._empty_at = -math.inf  # and nothing hidden either
-        self._entries = -1
+        self._entries_read = -1
 
     def judge(self, seen: Observation, game: Game) -> Iterator[Entry]:
         """Add each entry to the game before taking the next."""
@@ -72,166 +86,170 @@ class RuckusReferee:
                 return
             self._start(seen, seen.card_length)
         self._now = seen.time
-        if self._see(seen) or len(game.entries) != self._entries:
-            self._news = self._now
-        quiet = self._now - self._news
-        due = quiet < ALERT_S and self._now - self._reviewed >= REVIEW_S + quiet / 5
-        # A play that has waited for its second reading is told the moment that its time is up.
-        if not quiet or due or self._reviewed < self._news + FIRST_WORD_S <= self._now:
+        if self._tracks.see(seen) or len(game.entries) != self._entries_read:
+            self._last_news = self._now
+        self._note_bare_table(seen)
+        if self._review_is_due():
             yield from self._review(game)
 
     def finish(self, game: Game) -> Iterator[Entry]:
-        """The recording has ended: say whatever was being waited on."""
+        """The recording has ended: enter whatever was waiting for more evidence."""
         if self._size:
-            self._now += ALERT_S / 2
+            self._now += REVIEWS.finish_s
             yield from self._review(game, last=True)
 
-    def _see(self, seen: Observation) -> bool:
-        self._arms.see(seen)
-        if seen.things != self._things:
-            self._things, self._sights = seen.things, sights(seen.things, self._unit)
-        face_up = [sight for sight in self._sights if not sight.face_down and not sight.held]
-        news = self._stays.see(seen, face_up) | self._backs.see(seen, self._sights)
-        strays = (
-            [pile.stay for pile in self._watch.piles.stories if pile.stray] if self._watch else []
-        )
-        lying = (stay for stay in self._stays.watched if stay.last == self._now)
-        if any(stay.readings[-1].names and stay not in strays for stay in lying):
-            self._cluttered = self._now
-        elif self._now - self._cluttered >= BARE_S:
-            self._bare_since, self._bare_at = self._cluttered, self._now
-            if not (seen.hidden or seen.moving) or self._now - self._cluttered >= 3 * BARE_S:
+    def _note_bare_table(self, seen: Observation) -> None:
+        strays = [p.track for p in self._round.history.piles if p.stray] if self._round else []
+        lying, bare_s = self._tracks.faces.seen_at(self._now), self._now - self._last_face
+        if any(track.readings[-1].names and track not in strays for track in lying):
+            self._last_face = self._now
+        elif bare_s >= ROUND_START.bare_s:
+            self._bare_since, self._bare_at = self._last_face, self._now
+            if not (seen.hidden or seen.moving) or bare_s >= ROUND_START.bare_under_arms_s:
                 self._empty_at = self._now
-        return news
+
+    def _review_is_due(self) -> bool:
+        quiet = self._now - self._last_news
+        interval = REVIEWS.every_s + quiet / REVIEWS.slowing
+        due = quiet < REVIEWS.until_s and self._now - self._reviewed >= interval
+        # A play that has waited for its second reading is entered the moment that its time is up.
+        waited = self._reviewed < self._last_news + PILE_HISTORY.second_reading_s <= self._now
+        return not quiet or due or waited
 
     def _review(self, game: Game, last: bool = False) -> Iterator[Entry]:
         self._reviewed = self._now
-        if self._seated(game) and not game.match.stopped:
+        self._find_seats(game)
+        if self.seats and not game.match.stopped:
             self._follow_taps(game)
             yield from self._next_round(game)
-            if self._watch and not self._entered(game):
-                for entry in self._watch.review(game, self._now, self._bare_at, last):
+            if self._round and _scored_by_camera(game):
+                for entry in self._round.review(game, self._now, self._bare_at, last):
                     yield self._cap.capped(entry, game)
-        if len(game.entries) != self._entries or not self._watch:
+        if len(game.entries) != self._entries_read or not self._round:
             self.prompt = self._prompt(game)
-        self._entries = len(game.entries)
-        lying = (stay for stay in self._stays.watched if stay.last == self._now)
-        self.look_again = tuple(self._outline(stay) for stay in lying if stay.unsettled)
+        self._entries_read = len(game.entries)
+        lying = self._tracks.faces.seen_at(self._now)
+        self.look_again = tuple(self._region(track) for track in lying if track.unsettled)
 
-    def _entered(self, game: Game) -> bool:
-        state = rules_of(game).round
-        return state is None or state.entered is not None
-
-    def _seated(self, game: Game) -> bool:
+    def _find_seats(self, game: Game) -> None:
+        """Take the seats from a deal; or once play has begun, guess them from the arms."""
         players = len(game.setup.players)
         if self.seats and len(self.seats) != players:
             self.seats = None
-        self.seats = self.seats or self._backs.seating(players)
-        if not self.seats and (self._first_set() or game.match.round_number):
-            used = [edge for edge, _ in self._arms.edges.most_common(players)]
-            found = tuple(sorted(used, key=CLOCKWISE.index))
-            waited = (first := self._first_set()) and self._now - first.first > ALERT_S / 2
-            if len(found) == players or waited:
-                self.seats = found if len(found) == players else USUAL_SEATS[players]
-                self._guessed_seats = True
-        return self.seats is not None
+        self.seats = self.seats or self._tracks.deals.seating(players)
+        if not self.seats and ((first := self._first_set()) or game.match.round_number):
+            used = [edge for edge, _ in self._tracks.arms.edges.most_common(players)]
+            if len(used) == players:
+                self.seats, self._guessed_seats = tuple(sorted(used, key=CLOCKWISE.index)), True
+            elif first and self._now - first.first > ROUND_START.guess_seats_s:
+                self.seats, self._guessed_seats = GUESSED_SEATS[players], True
 
-    def _open(self, game: Game, began: float, deals_in_view: bool) -> RoundWatch:
+    def _open(self, game: Game, began: float, deals_in_view: bool) -> RuckusRoundReferee:
         assert self.seats
-        senses = Senses(Seats(self._table, self.seats), self._arms, self._stays, self._backs)
-        habit = self._watch.piles.squared if self._watch else None
-        self._watch = RoundWatch(senses, game, began, deals_in_view, habit)
-        self._backs.forget(-math.inf, began)
-        return self._watch
+        tracks, seats = self._tracks, Seats(self._tracks.table, self.seats)
+        was_squared = self._round.history.squared if self._round else None
+        self._round = RuckusRoundReferee(tracks, seats, game, began, deals_in_view, was_squared)
+        tracks.backs.forget_between(-math.inf, began)
+        return self._round
 
-    def _leave_aside(self, watch: RoundWatch, before: float) -> None:
-        """Whatever lay on the table before a round began is no part of it."""
-        for stay in [stay for stay in self._stays.watched if stay.first < before]:
-            if stay.left is None and (designs := stay.designs):
-                watch.piles.adopt(Story(stay, 0, designs[0], frozenset(designs), stray=True))
+    def _leave_aside(self, current: RuckusRoundReferee, before: float) -> None:
+        """Take whatever lay on the table before a time to be no part of the round."""
+        faces = self._tracks.faces
+        for track in [track for track in faces.watched if track.first < before]:
+            if track.left is None and (designs := track.designs):
+                stray = PileHypothesis(track, 0, designs[0], frozenset(designs), stray=True)
+                current.history.adopt(stray)
             else:
-                self._stays.forget(stay)
-        self._stays.all = [stay for stay in self._stays.all if stay.first >= before]
+                faces.forget(track)
+        faces.open = [track for track in faces.open if track.first >= before]
 
     def _follow_taps(self, game: Game) -> None:
-        number = game.match.round_number
-        if self._watch and self._watch.number == number:
-            if self._watch.reconciler.read_taps(game):
-                self._watch.take_from_log(game, self._now - PUT_RIGHT_S, self._now)
-        elif number:
-            # A person has begun a round or gone back to one, or the referee has joined it midway.
-            deals = [e for e in game.events if e.round == number and e.kind == "deal"]
-            in_view = any(e.entry.source is Source.CAMERA and e.entry.place for e in deals)
-            moved_on = self._watch is not None and self._watch.number < number
-            watch = self._open(game, self._now if self._watch else self._first, in_view)
-            if moved_on:
-                self._leave_aside(watch, self._now)
-            else:
-                self._stays.all = [stay for stay in self._stays.watched if stay.left is None]
-            watch.take_from_log(game, self._now if moved_on else -math.inf, self._now)
-        else:
-            self._watch = None
+        if not game.match.round_number:
+            self._round = None
+        elif not self._round or self._round.number != game.match.round_number:
+            self._join(game)
+        elif self._round.reconciler.read_taps(game):
+            self._round.take_from_log(game, self._now - RUCKUS_ROUND.put_right_s, self._now)
 
-    def _first_set(self, since: float = -math.inf) -> Stay | None:
+    def _join(self, game: Game) -> None:
+        """Take up a round that a person began or went back to, or that was already under way."""
+        number, faces = game.match.round_number, self._tracks.faces
+        deals = [e for e in game.events if e.round == number and e.kind == "deal"]
+        in_view = any(e.entry.source is Source.CAMERA and e.entry.place for e in deals)
+        moved_on = self._round is not None and self._round.number < number
+        current = self._open(game, self._now if self._round else self._first, in_view)
+        if moved_on:
+            self._leave_aside(current, self._now)
+        else:
+            faces.open = [track for track in faces.watched if track.left is None]
+        current.take_from_log(game, self._now if moved_on else -math.inf, self._now)
+
+    def _first_set(self, since: float = -math.inf) -> PileTrack | None:
         """The first pile to be laid on the table after a time."""
-        since = max(since, self._first + START_S)
-        for stay in self._stays.all:
-            plain = stay.named and len(stay.designs) == 1 and stay.count > 1
-            lain = plain or stay.last - stay.first >= FIRST_WORD_S
-            if stay.first > since and lain and 0 < len(stay.designs) < JUMBLE:
-                return stay
+        since = max(since, self._first + ROUND_START.there_already_s)
+        for track in self._tracks.faces.open:
+            plain = track.named and len(track.designs) == 1 and track.count > 1
+            lain = plain or track.lasted >= PILE_HISTORY.second_reading_s
+            if track.first > since and lain and 0 < len(track.designs) < PILE_HISTORY.jumble:
+                return track
         return None
 
     def _cleared_at(self, game: Game) -> float | None:
         """When the last round's cards began to be taken away; None while they are in play."""
-        watch, state = self._watch, rules_of(game).round
-        if not watch or not state:
+        current, state = self._round, ruckus_match(game).round
+        if not current or not state:
             return -math.inf
-        if watch.swept_at is None and state.over:
-            nothing_to_clear = not any(pile.stay.seen for pile in watch.piles.in_play())
+        if current.swept_at is None and state.over:
+            nothing_to_clear = not any(pile.track.seen for pile in current.history.in_play())
             return game.events[-1].entry.t if nothing_to_clear else None
-        return watch.swept_at
+        return current.swept_at
 
     def _next_round(self, game: Game) -> Iterator[Entry]:
-        """A deal, or else a first set, on a table that has been cleared begins a round."""
-        assert self.seats
-        watch = self._watch
-        if (since := self._cleared_at(game)) is None:
+        """Close the last round and open a new one, if one has begun on a cleared table."""
+        if (cleared_at := self._cleared_at(game)) is None:
             return
-        self._backs.forget(since, self._now - ARM_HISTORY.memory_s)
-        self._stays.forget_between(since, self._now - ARM_HISTORY.memory_s)
-        bare = self._bare_at >= since
-        since = max(since, self._bare_since) if watch else since
-        deals = [deal for deal in self._backs.deals(self.seats, since) if deal.taken_up]
-        # A card that was overlooked in the sweeping up must not hold the next round back.
-        deal = next((deal for deal in reversed(deals) if bare or deal.whole_hands), None)
-        emptied = self._empty_at >= since
-        first = self._first_set(self._empty_at if watch else since) if emptied else None
-        if not deal and not first:
+        forgotten = self._now - ARM_HISTORY.memory_s
+        self._tracks.backs.forget_between(cleared_at, forgotten)
+        self._tracks.faces.forget_between(cleared_at, forgotten)
+        if not (start := self._round_start(cleared_at)):
             return
-        if watch and not self._entered(game):
-            yield from watch.review(game, self._now, self._bare_at, last=True)
-        if game.match.winners() or ((state := rules_of(game).round) and not state.over):
+        if self._round and _scored_by_camera(game):
+            yield from self._round.review(game, self._now, self._bare_at, last=True)
+        if game.match.winners() or ((state := ruckus_match(game).round) and not state.over):
             return
-        t = deal.t if deal else first.first - 2 * DEAL_LEAD_S if first else 0.0
-        yield self._opening(game, max(0.0, t), deal)
-        began = max(heap.first for heap in deal.heaps) if deal else t
-        self._leave_aside(self._open(game, max(began, t), deal is not None), t)
+        if isinstance(start, SeenDeal):
+            t, began = start.t, max(start.t, *(card.first for card in start.cards))
+            yield self._opening_deal(game, start)
+        else:
+            t = began = start.first - ROUND_START.unseen_deal_s
+            yield Entry(game.next_id, round(max(0.0, t), 2), Deal(), Source.CAMERA, DOUBTFUL)
+        self._leave_aside(self._open(game, began, isinstance(start, SeenDeal)), t)
 
-    def _opening(self, game: Game, t: float, deal: Dealt | None) -> Entry:
-        if not deal:
-            return Entry(game.next_id, round(t, 2), Deal(), Source.CAMERA, DOUBTFUL)
+    def _round_start(self, cleared_at: float) -> SeenDeal | PileTrack | None:
+        """The deal, or else the first set, that begins a round after the table was cleared."""
+        assert self.seats
+        bare = self._bare_at >= cleared_at
+        since = max(cleared_at, self._bare_since) if self._round else cleared_at
+        for deal in reversed(self._tracks.deals.since(since, self.seats)):
+            # A card that was overlooked in the sweeping up must not hold the next round back.
+            if deal.taken_up and (bare or deal.whole_hands):
+                return deal
+        if self._empty_at < since:
+            return None
+        return self._first_set(self._empty_at if self._round else since)
+
+    def _opening_deal(self, game: Game, deal: SeenDeal) -> Entry:
         assert self.seats
         alone = deal.dealer and self.seats.count(deal.dealer) == 1
-        dealer = self.seats.index(deal.dealer) if deal.dealer and alone else None
-        place = self._table.fractions(deal.heaps[0].place)
-        return Entry(game.next_id, t, Deal(dealer), Source.CAMERA, CERTAIN, place)
+        play = Deal(self.seats.index(deal.dealer) if deal.dealer and alone else None)
+        place = self._tracks.table.fractions(deal.cards[0].place)
+        return Entry(game.next_id, max(0.0, deal.t), play, Source.CAMERA, PLAINLY_SEEN, place)
 
     def _prompt(self, game: Game) -> str | None:
-        state, watch = rules_of(game).round, self._watch
-        if not state or not watch or not state.over or state.entered:
+        state, current = ruckus_match(game).round, self._round
+        if not state or not current or not state.over or state.entered:
             return CHOOSE_SEATS if self._guessed_seats and not game.match.earlier else None
-        events = [event for event in game.events if event.round == watch.number]
+        events = [event for event in game.events if event.round == current.number]
         counted = {event.player for event in events if event.kind == "hand"} | {state.out}
         if any(p not in counted and state.held(p).most for p in game.setup.seats):
             return LAY_LEFTOVERS
@@ -240,8 +258,16 @@ class RuckusReferee:
         which = [f"{names[pile.owner]}'s {design_title(pile.design)}" for pile in piles]
         return f"Spread out {listed(which)}, so that every card shows." if piles else None
 
-    def _outline(self, stay: Stay) -> Outline:
-        xs, ys = zip(*(card.place for card in stay.readings[-1].cards), strict=True)
-        left, top = ((min(each) - LOOK_MARGIN) * self._unit for each in (xs, ys))
-        right, bottom = ((max(each) + LOOK_MARGIN) * self._unit for each in (xs, ys))
+    def _region(self, track: PileTrack) -> Outline:
+        """The upright rectangle around a pile, in pixels."""
+        margin, pixels = REVIEWS.reread_margin, self._tracks.card_length
+        xs, ys = zip(*(card.place for card in track.readings[-1].cards), strict=True)
+        left, top = ((min(each) - margin) * pixels for each in (xs, ys))
+        right, bottom = ((max(each) + margin) * pixels for each in (xs, ys))
         return (left, top), (right, top), (right, bottom), (left, bottom)
+
+
+def _scored_by_camera(game: Game) -> bool:
+    """Whether there is a round, and people have not entered its totals themselves."""
+    state = ruckus_match(game).round
+    return state is not None and state.entered is None

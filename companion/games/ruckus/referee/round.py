@@ -1,237 +1,252 @@
-"""Follows one round: tells its stories, counts its cards, and brings the log up to date."""
+"""Referees one round: explains its piles, counts its cards, and brings the log up to date.
+
+`others`, wherever it is taken, are the round's events that the referee cannot revise: the opening
+deal, and then whatever people have entered or touched.
+"""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from companion.engine.entries import Entry, Source
 from companion.engine.errors import Refusal
 from companion.engine.game import Event, Game
-from companion.engine.plays import Question
 from companion.engine.values import Span, exactly
 from companion.games.ruckus.referee import sizes
-from companion.games.ruckus.referee.account import (
-    CERTAIN,
-    DOUBTFUL,
-    LOST_TRACK,
-    Account,
-    Draft,
-    named,
-    pile_of,
-)
-from companion.games.ruckus.referee.audit import PLAUSIBLE, Audit, Ledger, audit, unseen_deals
-from companion.games.ruckus.referee.backs import Backs, Dealt, Heap
-from companion.games.ruckus.referee.endings import Ending, Signs
-from companion.games.ruckus.referee.piles import Move, Piles
+from companion.games.ruckus.referee.account import RoundAccount
+from companion.games.ruckus.referee.audit import Ledger, audit
+from companion.games.ruckus.referee.deals import SeenDeal
+from companion.games.ruckus.referee.drafts import PlayDraft, pile_ref
+from companion.games.ruckus.referee.endings import EndingReader, RoundEnding
+from companion.games.ruckus.referee.face_down_tracks import FaceDownTrack
+from companion.games.ruckus.referee.findings import RoundFindings
+from companion.games.ruckus.referee.history import CountedLay, PileHistory
+from companion.games.ruckus.referee.hypotheses import LayKind, PileHypothesis
+from companion.games.ruckus.referee.pile_tracks import unseen_track
 from companion.games.ruckus.referee.seats import Seats
-from companion.games.ruckus.referee.stays import Stays, unplaced
-from companion.games.ruckus.referee.stories import Kind, Story
+from companion.games.ruckus.referee.sizes import COUNTING
+from companion.games.ruckus.referee.tracks import RuckusTracks
 from companion.games.ruckus.rules import plays
 from companion.games.ruckus.rules.match import Ruckus
 from companion.games.ruckus.rules.round import OPENING_HAND, Pile, RuckusRound
-from companion.referee.arms import ArmHistory
+from companion.referee.confidence import PLAINLY_SEEN
 from companion.referee.reconciler import Proposal, Reconciler
-
-SAME_DEAL_S = 6.0  # a deal that was tapped this near to one that was seen is the same deal
-AFTER_OUT_S = 8.0  # later than this, whatever moves is being tidied away
-PUT_RIGHT_S = 30.0  # for people to make the table match what they have ruled
-PATIENCE_S = 3.5  # for the last leftovers to be laid, before the count is questioned
-CLOSE_CALLS = 6  # so many are gone over when the cards do not add up
 
 
 @dataclass(frozen=True)
-class Senses:
-    """What is followed from one round into the next."""
+class RuckusRoundSettings:
+    same_deal_s: float = 6.0  # a deal that was tapped so near to one that was seen is the same
+    after_out_s: float = 8.0  # later than this, whatever moves is being tidied away
+    put_right_s: float = 30.0  # for people to make the table match what they have ruled
+    counting_s: float = 3.5  # for the last leftovers to be laid, before the count is questioned
+    close_calls: int = 6  # so many hypotheses are tried the other way when cards do not add up
+    least_gain: float = 1.0  # nats that reversing one must save
 
-    seats: Seats
-    arms: ArmHistory
-    stays: Stays
-    backs: Backs
+
+RUCKUS_ROUND = RuckusRoundSettings()
 
 
-def rules_of(game: Game) -> Ruckus:
+def ruckus_match(game: Game) -> Ruckus:
     assert isinstance(game.match, Ruckus)
     return game.match
 
 
-class RoundWatch:
+class RuckusRoundReferee:
+    """For the game's current round, which `began` at a time. `was_squared` is from the last."""
+
     def __init__(
-        self, senses: Senses, game: Game, began: float, deals_in_view: bool, habit: bool | None
+        self,
+        tracks: RuckusTracks,
+        seats: Seats,
+        game: Game,
+        began: float,
+        deals_in_view: bool,
+        was_squared: bool | None,
     ) -> None:
-        self._senses, self._began, self._deals_in_view = senses, began, deals_in_view
+        self._tracks, self._seats = tracks, seats
+        self._began, self._deals_in_view = began, deals_in_view
         self.number = game.match.round_number
-        self.piles = Piles(senses.seats, senses.arms, senses.stays, habit)
+        self.history = PileHistory(seats, tracks.arms, tracks.faces, was_squared)
         self.reconciler = Reconciler(game)
-        self.ending: Ending | None = None
-        self.swept_at: float | None = None
-        self._dismissed: list[Heap] = []
+        self.swept_at: float | None = None  # when the piles began to be cleared away
+        self._ending: RoundEnding | None = None
+        self._dismissed: list[FaceDownTrack] = []
         self._out_key: object = None
-        self._reconsidered: dict[int, int] = {}
-        self._logged: dict[int, tuple[int, str, Span]] = {}
+        self._reconsidered: dict[int, int] = {}  # the hand counts that close calls were tried for
+        self._logged: dict[int, tuple[int, str, Span]] = {}  # each pile's owner, design and size
 
     def take_from_log(self, game: Game, since: float, now: float) -> None:
-        """People have had their say: each pile that they changed starts again from the log."""
-        state, before = self._round(game), self._logged
+        """Start again from the log for each pile that people have changed, or that is new to it.
+
+        A pile with no track is taken to have been last seen at time `since`.
+        """
+        state, before = _state(game), self._logged
         self._logged = _piles_in(state)
-        self.piles.settle()
-        if self.ending and self.ending.heap and self.reconciler.closed(self._out_key):
-            self._dismissed.append(self.ending.heap)
-        moves, followed = self.piles.moves(), set()
-        for story in self.piles.in_play():
-            pile = self._pile(story, state)
-            past = [move for move in moves if move.story in story.history()]
-            changed = not pile or before.get(pile.name) != self._logged[pile.name]
-            if changed or any(self.reconciler.closed(move.key) for move in past):
-                for each in story.history():
-                    self.piles.stories.remove(each)
-                    for key in (*range(each.key(0)[1], 1), "lost"):
-                        self.reconciler.close((each.stay, key))
-                fresh = Story(story.stay, story.owner, story.design, story.shows, stray=not pile)
-                if pile:
-                    self._from_log(fresh, pile, now + PUT_RIGHT_S * changed)
-                self.piles.adopt(fresh)
-            followed.add(pile.name if pile else None)
+        self.history.settle()
+        if self._ending and self._ending.card and self.reconciler.closed(self._out_key):
+            self._dismissed.append(self._ending.card)
+        lays, followed = self.history.lays(), set()
+        for pile in self.history.in_play():
+            logged = self._in_log(pile, state)
+            past = [counted for counted in lays if counted.pile in pile.ancestry()]
+            changed = not logged or before.get(logged.name) != self._logged[logged.name]
+            if changed or any(self.reconciler.closed(counted.key) for counted in past):
+                self._restart(pile, logged, now + RUCKUS_ROUND.put_right_s * changed)
+            followed.add(logged.name if logged else None)
         for name in self._logged.keys() - followed:
-            pile = state.piles[name]
-            stay = unplaced(pile.design, since, now)
-            story = Story(stay, pile.owner, pile.design, frozenset([pile.design]))
-            self.piles.adopt(self._from_log(story, pile, math.inf))
+            logged = state.piles[name]
+            track = unseen_track(logged.design, since, now)
+            pile = PileHypothesis(track, logged.owner, logged.design, frozenset([logged.design]))
+            self.history.adopt(self._as_logged(pile, logged, math.inf))
 
-    def _from_log(self, story: Story, pile: Pile, astray_until: float) -> Story:
-        story.owner, story.design, story.known = self._logged[pile.name]
-        story.logged, story.astray_until = pile.name, astray_until
-        story.shows |= {pile.design}
-        return story
+    def _restart(self, pile: PileHypothesis, logged: Pile | None, astray_until: float) -> None:
+        """Close all of a pile's past, and carry on with it as the log has it, or as a stray."""
+        for each in pile.ancestry():
+            self.history.piles.remove(each)
+            for key in (*range(each.key(0)[1], 1), "lost"):
+                self.reconciler.close((each.track, key))
+        fresh = PileHypothesis(pile.track, pile.owner, pile.design, pile.shows, stray=not logged)
+        self.history.adopt(self._as_logged(fresh, logged, astray_until) if logged else fresh)
 
-    def _round(self, game: Game) -> RuckusRound:
-        state = rules_of(game).round
-        assert state
-        return state
+    def _as_logged(self, pile: PileHypothesis, logged: Pile, astray_until: float) -> PileHypothesis:
+        pile.owner, pile.design, pile.known = self._logged[logged.name]
+        pile.logged, pile.astray_until = logged.name, astray_until
+        pile.shows |= {logged.design}
+        return pile
 
-    def _pile(self, story: Story, state: RuckusRound) -> Pile | None:
-        of = pile_of(story)
-        name = of.logged or self.reconciler.event_id(of.key)
+    def _in_log(self, pile: PileHypothesis, state: RuckusRound) -> Pile | None:
+        name = pile_ref(pile).id(self.reconciler)
         try:
             return None if name is None else state.pile(name)
         except Refusal:
             return None
 
     def review(self, game: Game, now: float, bare_at: float, last: bool) -> Iterator[Entry]:
-        """`last` is for when there will be nothing more to see of this round."""
+        """The entries that bring the log up to date.
+
+        `bare_at` is when the table last showed no face. `last` says that there will be nothing more
+        to see of this round.
+        """
         others = self.reconciler.others(game, self.number)
-        over_at = self.ending.t + AFTER_OUT_S if self.ending else math.inf
-        if self.swept_at is not None and bare_at > self.swept_at:
-            over_at = min(over_at, bare_at)
-        self.piles.retell(now, over_at)
-        self.swept_at = self.piles.swept_at(self.ending.t if self.ending else None)
-        cleared_at = math.inf if self.swept_at is None else self.swept_at
-        moves = self._moves(self.piles, cleared_at)
-        deals = self._deals(others, moves, cleared_at)
-        ledger = self._ledger(moves, others, deals)
-        if not self._sealed() or _ended_by(others):
-            self.ending = self._ending(game, now, ledger, deals, others, last)
-        ending = self.ending
-        if ending:
-            ledger = replace(ledger, moves=[move for move in moves if self._in_play(move, ending)])
-        claimed_by = ending.player if ending and ending.heap and ledger.deals_in_view else None
-        found = audit(ledger, unplayed := self._unplayed(others), claimed_by)
-        patient = not last and ending is not None and now - ending.counted_at < PATIENCE_S
-        if ending and not patient and found.cost >= PLAUSIBLE and unplayed != self._reconsidered:
-            self._reconsidered = unplayed
-            if self._reconsider(ledger, found, ending, cleared_at):
-                yield from self.review(game, now, bare_at, last)
-                return
-        table = self._senses.seats.table
-        account = Account(
-            now, game.setup.names, table, self.piles, ledger, found, ending, cleared_at, patient
-        )
-        drafts = [*self._deal_drafts(account, deals, others), *account.plays()]
-        drafts += account.corrections()
+        found, deals = self._findings(game, others, now, bare_at, last)
+        while self._reverse_close_call(found, others):
+            found, deals = self._findings(game, others, now, bare_at, last)
+        account = RoundAccount(found, game.setup.names, self._tracks.table)
+        other_deals = [event.entry.t for event in others[1:] if event.kind == "deal"]
+        drafts = [*account.deals(deals, other_deals), *account.lays(), *account.corrections()]
         if not _ended_by(others):
             drafts += (out := list(account.out()))
-            self._out_key = out[0].line.key if out else self._out_key
-        told = {e.player for e in others if isinstance(e.entry.play, plays.HandSeen)}
-        drafts += [d for d in account.hands() if getattr(d.line.play, "player", None) not in told]
-        drafts += [*self._spread(game), *account.doubts()]
-        if ending and ending.player is None and not ending.leftovers and not _ended_by(others):
-            text = "The camera did not see anybody go out. Who did?"
-            question = Question(LOST_TRACK, text=text)
-            drafts.append(Draft(Proposal("who went out", ending.t, math.inf, question, DOUBTFUL)))
+            self._out_key = out[0].proposal.key if out else self._out_key
+        counted = {e.player for e in others if isinstance(e.entry.play, plays.HandSeen)}
+        drafts += [*account.hands(counted), *self._spread_piles(game), *account.count_question()]
+        if not _ended_by(others):
+            drafts += account.out_question()
         yield from self._write(drafts, game)
 
-    def _moves(self, piles: Piles, cleared_at: float) -> list[Move]:
-        open_moves = (move for move in piles.moves() if not self.reconciler.closed(move.key))
-        return [move for move in open_moves if move.lay.landed < cleared_at]
+    def _findings(
+        self, game: Game, others: list[Event], now: float, bare_at: float, last: bool
+    ) -> tuple[RoundFindings, list[SeenDeal]]:
+        """Explain the piles, find the deals and the ending, and count the cards."""
+        over_at = self._ending.t + RUCKUS_ROUND.after_out_s if self._ending else math.inf
+        if self.swept_at is not None and bare_at > self.swept_at:
+            over_at = min(over_at, bare_at)
+        self.history.explain(now, over_at)
+        self.swept_at = self.history.swept_at(self._ending.t if self._ending else None)
+        lays = self._open_lays(self.history)
+        deals = self._deals(others, lays)
+        ledger = self._ledger(lays, others, deals)
+        if not self._sealed() or _ended_by(others):
+            self._ending = self._find_ending(game, now, ledger, deals, others, last)
+        if ending := self._ending:
+            ledger = replace(ledger, lays=self._in_play(lays, ending))
+        claimed_by = ending.player if ending and ending.card and ledger.deals_in_view else None
+        audited = audit(ledger, self._unplayed(others), claimed_by)
+        counting = not last and bool(ending and now - ending.counted_at < RUCKUS_ROUND.counting_s)
+        found = RoundFindings(
+            now, self.history, ledger, audited, ending, self._cleared_at, counting
+        )
+        return found, deals
+
+    @property
+    def _cleared_at(self) -> float:
+        return math.inf if self.swept_at is None else self.swept_at
+
+    def _open_lays(self, history: PileHistory) -> list[CountedLay]:
+        """The lays before any sweeping up that are still the referee's to write."""
+        lays = (counted for counted in history.lays() if not self.reconciler.closed(counted.key))
+        return [counted for counted in lays if counted.lay.landed < self._cleared_at]
 
     def _sealed(self) -> bool:
         """Once the table is being cleared, nothing that moves on it bears on the ending."""
-        return self.ending is not None and (self.swept_at is not None or self.ending.tidied)
+        return self._ending is not None and (self.swept_at is not None or self._ending.tidied)
 
-    def _reconsider(self, ledger: Ledger, found: Audit, ending: Ending, cleared_at: float) -> bool:
-        """If the cards add up only with one close call made the other way, make it so."""
-        widest = PLAUSIBLE / 2 if self.piles.squared else PLAUSIBLE  # squared counts prove less
-        close = [s for s in self.piles.stories if s.lays and s.margin < widest]
-        close = [s for s in close if any(m.played and m.story is s for m in ledger.moves)]
-        best, cheapest = None, found.cost - 1
-        for story in sorted(close, key=lambda story: story.margin)[:CLOSE_CALLS]:
-            other = self.piles.otherwise(story)
-            moves = [move for move in self._moves(other, cleared_at) if self._in_play(move, ending)]
-            then = audit(replace(ledger, moves=moves), self._reconsidered)
-            understood = all(each.understood for each in other.stories)
-            if understood and not then.miscounted and then.cost + story.margin < cheapest:
-                best, cheapest = other, then.cost + story.margin
+    def _reverse_close_call(self, found: RoundFindings, others: list[Event]) -> bool:
+        """Reverse one close call, if that makes the cards add up. Returns whether one was."""
+        if not found.ending or found.counting or found.audit.cost < COUNTING.plausible:
+            return False
+        if (unplayed := self._unplayed(others)) == self._reconsidered:
+            return False
+        self._reconsidered = unplayed
+        best, cheapest = None, found.audit.cost - RUCKUS_ROUND.least_gain
+        for pile in self._close_calls(found.ledger):
+            other = self.history.without(pile)
+            lays = self._in_play(self._open_lays(other), found.ending)
+            audited = audit(replace(found.ledger, lays=lays), unplayed)
+            understood = all(each.understood for each in other.piles)
+            if understood and not audited.miscounted and audited.cost + pile.margin < cheapest:
+                best, cheapest = other, audited.cost + pile.margin
         if best:
-            self.piles.stories = best.stories
-            self.piles.settle()
+            self.history.piles = best.piles
+            self.history.settle()
         return best is not None
 
-    def _write(self, drafts: list[Draft], game: Game) -> Iterator[Entry]:
+    def _close_calls(self, ledger: Ledger) -> list[PileHypothesis]:
+        """The plays' hypotheses with the narrowest margins, the narrowest first."""
+        widest = COUNTING.plausible / (2 if self.history.squared else 1)  # those counts prove less
+        played = {counted.pile for counted in ledger.lays if counted.played}
+        close = [pile for pile in self.history.piles if pile in played and pile.margin < widest]
+        return sorted(close, key=lambda pile: pile.margin)[: RUCKUS_ROUND.close_calls]
+
+    def _write(self, drafts: list[PlayDraft], game: Game) -> Iterator[Entry]:
         written = len(game.entries)
-        yield from self.reconciler.keep_only({draft.line.key for draft in drafts}, game)
-        for draft in sorted(drafts, key=lambda draft: draft.line.order):
-            name = (
-                (draft.pile.logged or self.reconciler.event_id(draft.pile.key))
-                if draft.pile
-                else None
-            )
-            if name or not draft.pile:
-                yield from self.reconciler.write(named(draft, name), game, self.number)
+        yield from self.reconciler.keep_only({draft.proposal.key for draft in drafts}, game)
+        for draft in sorted(drafts, key=lambda draft: draft.proposal.order):
+            if proposal := draft.resolved(self.reconciler):
+                yield from self.reconciler.write(proposal, game, self.number)
         if len(game.entries) > written:
-            self._logged = _piles_in(self._round(game))
+            self._logged = _piles_in(_state(game))
 
-    def _in_play(self, move: Move, ending: Ending) -> bool:
-        """After OUT people spread, count and gather piles, and none of that is a play."""
-        if move.lay.landed <= ending.cutoff:
-            return True
-        if move.lay.landed > min(ending.t + AFTER_OUT_S, ending.first_shown) or move.lay.odd:
-            return False
-        return move.cards > 0 and not (move.lay.kind is Kind.BUILD and self.piles.squared)
+    def _in_play(self, lays: list[CountedLay], ending: RoundEnding) -> list[CountedLay]:
+        """The lays that are plays. After OUT people also spread, count and gather piles."""
+        tidying_from = min(ending.t + RUCKUS_ROUND.after_out_s, ending.first_shown)
 
-    def _deals(self, others: list[Event], moves: list[Move], cleared_at: float) -> list[Dealt]:
-        tapped = [
-            event.entry.t
-            for event in others
-            if event.kind == "deal" and event.entry.source is Source.TAP
-        ]
+        def played_late(counted: CountedLay) -> bool:
+            lay = counted.lay
+            squaring_up = lay.kind is LayKind.BUILD and self.history.squared
+            return lay.landed <= tidying_from and counted.cards > 0 and not (lay.odd or squaring_up)
+
+        return [c for c in lays if c.lay.landed <= ending.cutoff or played_late(c)]
+
+    def _deals(self, others: list[Event], lays: list[CountedLay]) -> list[SeenDeal]:
+        """The deals seen during play, less the opening one and any that people have tapped."""
+        tapped = [e.entry.t for e in others if e.kind == "deal" and e.entry.source is Source.TAP]
         ended = _ended_by(others)
-        until = min(cleared_at, ended.entry.t if ended else math.inf)
-        if self.ending and self._sealed():
-            until = min(until, self.ending.t)
-        played = min(
-            [m.lay.landed for m in moves] + [e.entry.t for e in others[1:]], default=math.inf
-        )
+        until = min(self._cleared_at, ended.entry.t if ended else math.inf)
+        if self._ending and self._sealed():
+            until = min(until, self._ending.t)
+        first_play = _first_play(lays, others)
         return [
             deal
-            for deal in self._senses.backs.deals(self._senses.seats.edges, self._began)
+            for deal in self._tracks.deals.since(self._began, self._seats.edges)
             if deal.t < until
-            and not any(abs(deal.t - t) < SAME_DEAL_S for t in tapped)
-            and not (deal.t < played and deal.whole_hands)  # the opening deal, or a misdeal redone
+            and not any(abs(deal.t - t) < RUCKUS_ROUND.same_deal_s for t in tapped)
+            and not (deal.t < first_play and deal.whole_hands)  # or a misdeal redone
         ]
 
-    def _ledger(self, moves: list[Move], others: list[Event], deals: list[Dealt]) -> Ledger:
-        players = self._senses.seats.players
-        own = sum(not self.reconciler.closed(deal.heaps[0]) for deal in deals)
-        dealt, laid = [OPENING_HAND + own for _ in players], [sizes.NONE for _ in players]
+    def _ledger(self, lays: list[CountedLay], others: list[Event], deals: list[SeenDeal]) -> Ledger:
+        players = self._seats.players
+        own = sum(not self.reconciler.closed(deal.cards[0]) for deal in deals)
+        dealt, laid = [OPENING_HAND + own for _ in players], [sizes.NO_CARDS for _ in players]
         for event in others[1:]:
             play = event.entry.play
             if event.counts and isinstance(play, plays.Deal):
@@ -241,80 +256,74 @@ class RoundWatch:
                 usual = Span(2, 4) if isinstance(play, plays.Set) else exactly(1)
                 count = sizes.within(play.count or usual)
                 laid[play.player] = sizes.added(laid[play.player], count)
-        return Ledger(moves, laid, dealt, self._deals_in_view or len(deals) > 1, own)
+        return Ledger(lays, laid, dealt, self._deals_in_view or len(deals) > 1, own)
 
-    def _ending(
+    def _find_ending(
         self,
         game: Game,
         now: float,
         ledger: Ledger,
-        deals: list[Dealt],
+        deals: list[SeenDeal],
         others: list[Event],
         last: bool,
-    ) -> Ending | None:
-        landed = [move.lay.landed for move in ledger.moves if move.played]
-        landed += [event.entry.t for event in others[1:]]
-        signs = Signs(
+    ) -> RoundEnding | None:
+        reader = EndingReader(
             now,
-            self._senses.seats,
-            self._senses.backs,
+            self._seats,
+            self._tracks.backs,
             ledger,
             deals,
-            min(landed, default=math.inf),
-            math.inf if self.swept_at is None else self.swept_at,
-            self.piles.taken_away(),
-            rules_of(game).setup.out_on_play,
+            _first_play([counted for counted in ledger.lays if counted.played], others),
+            self._cleared_at,
+            self.history.taken_away(),
+            ruckus_match(game).setup.out_on_play,
             self._dismissed,
         )
         if ended := _ended_by(others):
             play = ended.entry.play
             by = play.by if isinstance(play, plays.Out) else "discard"
-            return signs.after_tap(ended.player, ended.entry.t, by)
-        ending = signs.ending()
+            return reader.after_tap(ended.player, ended.entry.t, by)
+        ending = reader.ending()
         if not ending and last and self.swept_at is not None:
-            return Ending(None, self.swept_at, self.swept_at)
+            return RoundEnding(None, self.swept_at, self.swept_at)
         return ending
 
     def _unplayed(self, others: list[Event]) -> dict[int, int]:
-        if not self.ending:
+        """The cards that each player is known to have been left with, by the camera or a tap."""
+        if not self._ending:
             return {}
-        since = [event.entry.play for event in others if event.entry.t >= self.ending.t]
+        since = [event.entry.play for event in others if event.entry.t >= self._ending.t]
         tapped = [play for play in since if isinstance(play, plays.HandSeen) and play.size.sure]
-        return self.ending.unplayed() | {play.player: play.size.least for play in tapped}
+        return self._ending.unplayed() | {play.player: play.size.least for play in tapped}
 
-    def _deal_drafts(
-        self, account: Account, deals: Sequence[Dealt], others: list[Event]
-    ) -> Iterator[Draft]:
-        if account.found.unseen_deals < 0:
-            faintest = min(deals, key=lambda deal: (len(deal.heaps), deal.heaps[0].free_s))
-            deals = [deal for deal in deals if deal is not faintest]
-        for deal in deals:
-            place = account.table.fractions(deal.heaps[0].place)
-            yield Draft(Proposal(deal.heaps[0], deal.t, deal.t, plays.Deal(), CERTAIN, place))
-        laid = [(move, sizes.likeliest(account.count(move))) for move in account.ledger.moves]
-        laid = [(move, cards) for move, cards in laid if cards]
-        seen = [deal.t for deal in deals] + [e.entry.t for e in others[1:] if e.kind == "deal"]
-        end = self.ending.t if self.ending and account.found.deals_sure else None
-        times = unseen_deals(laid, account.ledger, seen, max(0, account.found.unseen_deals), end)
-        for n, t in enumerate(times):
-            yield Draft(Proposal(("deal", t, times[:n].count(t)), t, t, plays.Deal(), DOUBTFUL))
-
-    def _spread(self, game: Game) -> Iterator[Draft]:
-        """A pile that hid cards, and was spread after the round ended, is counted by sight."""
-        if not self.ending:
+    def _spread_piles(self, game: Game) -> Iterator[PlayDraft]:
+        """The size, as read, of each pile that hid cards and was spread after the round ended."""
+        if not self._ending:
             return
-        for story in self.piles.in_play():
-            stay, pile = self.piles.latest(story), self._pile(story, self._round(game))
-            if not (pile and stay.first > self.ending.cutoff and stay.spread):
+        state = _state(game)
+        for pile in self.history.in_play():
+            track, logged = self.history.latest_track(pile), self._in_log(pile, state)
+            if not (logged and track.first > self._ending.cutoff and track.spread):
                 continue
-            if stay.room or not (self.piles.squared or story.stay.room):
+            if track.room or not (self.history.squared or pile.track.room):
                 continue
-            if stay.count < self._round(game).tally.span(pile.size).least:
+            if track.count < state.tally.span(logged.size).least:
                 continue  # it is half spread, or is being swept up
-            seen = plays.PileSeen(pile.owner, exactly(stay.count))
-            place = self._senses.seats.table.fractions(stay.place)
-            line = Proposal((story.stay, "spread"), stay.first, math.inf, seen, CERTAIN, place)
-            yield Draft(line, pile_of(story))
+            key, seen = (pile.track, "spread"), plays.PileSeen(logged.owner, exactly(track.count))
+            place = self._tracks.table.fractions(track.place)
+            proposal = Proposal(key, track.first, math.inf, seen, PLAINLY_SEEN, place)
+            yield PlayDraft(proposal, pile_ref(pile))
+
+
+def _state(game: Game) -> RuckusRound:
+    state = ruckus_match(game).round
+    assert state
+    return state
+
+
+def _first_play(lays: list[CountedLay], others: list[Event]) -> float:
+    times = [counted.lay.landed for counted in lays] + [event.entry.t for event in others[1:]]
+    return min(times, default=math.inf)
 
 
 def _ended_by(others: list[Event]) -> Event | None:

@@ -2,23 +2,33 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from companion.games.ruckus.referee.sights import Card
+from companion.games.ruckus.referee.readings import CardReading
 from companion.referee.places import INWARDS, TableArea
 from vision.observation import Edge, Point
 
-OWN_SIDE = 0.7  # of the way to the middle, within which any place is a natural one for a pile
-FAR_COST, NEIGHBOUR_COST, CROSSWISE_COST = 5.0, 4.0, 2.0
+
+@dataclass(frozen=True)
+class PilePlaceSettings:
+    own_side: float = 0.7  # of the way to the middle, within which any place is a natural one
+    # Nats, for a pile that lies:
+    far_cost: float = 5.0  # beyond that, for each whole way from the edge to the middle
+    neighbour_cost: float = 4.0  # in front of another player at the same edge
+    crosswise_cost: float = 2.0  # at a right angle to how its owner would lay it
 
 
-def crosswise(edge: Edge, card: Card) -> float:
+PILE_PLACE = PilePlaceSettings()
+
+
+def crosswise(edge: Edge, card: CardReading) -> float:
     """From 0 for a card that points at an edge, as its owner would lay it, to 1."""
     x, y = INWARDS[edge]
     return math.sin(card.angle - math.atan2(y, x)) ** 2
 
 
 class Seats:
-    """Players who share an edge sit along it in their order, clockwise."""
+    """Each player's edge of the picture. Those who share one sit along it in order, clockwise."""
 
     def __init__(self, table: TableArea, edges: Sequence[Edge]) -> None:
         self.table, self.edges = table, tuple(edges)
@@ -30,10 +40,13 @@ class Seats:
         share = min(0.999, max(0, self.table.along(edge, place)))
         return there[int(share * len(there))] if there else None
 
-    def strangeness(self, player: int, card: Card) -> float:
-        """The cost of a pile lying so, if it is this player's."""
+    def place_cost(self, player: int, top: CardReading) -> float:
+        """The nats against a pile being a player's, from how its top card lies."""
         edge, table = self.edges[player], self.table
         to_middle = table.depth(edge, (table.width / 2, table.height / 2))
-        far = max(0, table.depth(edge, card.place) / to_middle - OWN_SIDE)
-        neighbours = self.at(edge, card.place) != player
-        return FAR_COST * far + CROSSWISE_COST * crosswise(edge, card) + NEIGHBOUR_COST * neighbours
+        far = max(0, table.depth(edge, top.place) / to_middle - PILE_PLACE.own_side)
+        return (
+            PILE_PLACE.far_cost * far
+            + PILE_PLACE.crosswise_cost * crosswise(edge, top)
+            + PILE_PLACE.neighbour_cost * (self.at(edge, top.place) != player)
+        )

@@ -1,0 +1,166 @@
+"""Tracks face-down cards: the stock, deals, parked hands, the OUT card and leftovers."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from companion.games.ruckus.referee.readings import CardReading, PileReading
+from companion.games.ruckus.referee.seats import Seats, crosswise
+from companion.referee.arms import ArmHistory, Visit
+from companion.referee.occlusion import occluded
+from companion.referee.places import CLOCKWISE, TableArea
+from vision.observation import Edge, Observation, Point
+
+
+@dataclass(frozen=True)
+class FaceDownSettings:
+    """Lengths are in card lengths."""
+
+    same_place: float = 0.55
+    gone_s: float = 0.5  # unseen in plain sight for so long, a card has gone
+    unseen_s: float = 5.0  # if no hand was near it, it may turn up again for so long
+    brief_s: float = 2.0  # a card that lies no longer may have been dealt and snatched up
+    still_s: float = 3.0  # cards in a row that lie so long are down, even with a hand on them
+    put_s: float = 0.25  # a hand that was on a place for so long put the card there,
+    brought_s: tuple[float, float] = (1.5, 0.1)  # between these times before the card showed
+    edge_row: float = 1.6  # cards are dealt no farther in than this
+    leftover_rows: float = 2.4  # and leftovers laid no farther
+    players_apart: float = 1.5  # the least between two players' cards
+    no_hand_cost: float = 0.8  # added to an edge's distance, if no hand from there was seen
+
+
+FACE_DOWN = FaceDownSettings()
+
+
+@dataclass(eq=False)
+class FaceDownTrack:
+    """Face-down cards that lay in one place from time `first` to `last`."""
+
+    top: CardReading
+    first: float
+    last: float
+    bringers: dict[Edge, Visit]  # whose hands were on its place just before `first`
+    free_s: float = 0.0  # for how long it has lain with no hand on it
+    counts: Counter[int] = field(default_factory=Counter)  # how often each count has been read
+    missed_s: float = 0.0  # for how long its place has been visible without it
+    awaited_until: float = math.inf  # after this, a reading in its place is of other cards
+
+    @property
+    def place(self) -> Point:
+        return self.top.place
+
+    @property
+    def lasted(self) -> float:
+        return self.last - self.first
+
+    @property
+    def gone(self) -> bool:
+        return self.missed_s >= FACE_DOWN.gone_s
+
+    @property
+    def count(self) -> int:
+        return self.counts.most_common(1)[0][0] if self.counts else 1
+
+    def put_by(self, edge: Edge) -> bool:
+        return self.bringers.get(edge, Visit()).possible_seconds > FACE_DOWN.put_s
+
+
+class FaceDownTracks:
+    """`tracks` holds them oldest first. `card_length` is in pixels; watching began at `start`."""
+
+    def __init__(
+        self, table: TableArea, arms: ArmHistory, card_length: float, start: float
+    ) -> None:
+        self._table, self._arms, self._card_length = table, arms, card_length
+        self._start = self._last = start
+        self.tracks: list[FaceDownTrack] = []
+
+    def see(self, seen: Observation, piles: list[PileReading]) -> bool:
+        """Update the tracks from all of an observation's piles. Returns whether that was news."""
+        t, news = seen.time, False
+        step, self._last = min(t - self._last, FACE_DOWN.gone_s / 2), t
+        absent = [track for track in self.tracks if t < track.awaited_until]
+        for reading in sorted(piles, key=lambda reading: not reading.face_down):
+            if not (track := self._match(reading, absent, t)):
+                continue
+            news |= track.gone or not (track.free_s or reading.held)
+            track.last, track.missed_s, track.awaited_until = t, 0.0, math.inf
+            if not reading.held:
+                track.top, track.free_s = reading.top, track.free_s + max(step, 1e-3)
+                track.counts[len(reading.cards)] += 1
+        for track in absent:
+            if not track.gone and not occluded(seen, track.place, self._card_length):
+                track.missed_s += step
+                if track.gone:
+                    news, track.awaited_until = True, t + self._await_s(track, t)
+        return news
+
+    def _match(
+        self, reading: PileReading, absent: list[FaceDownTrack], t: float
+    ) -> FaceDownTrack | None:
+        """Take from `absent` the track that a back or an unread card continues, or begin one."""
+        near = [b for b in absent if math.dist(b.place, reading.place) < FACE_DOWN.same_place]
+        if near and (reading.face_down or not reading.names):
+            absent.remove(track := min(near, key=lambda b: math.dist(b.place, reading.place)))
+            return track
+        if not reading.face_down:
+            return None
+        earliest, latest = FACE_DOWN.brought_s
+        bringers = self._arms.visits(reading.place, t - earliest, t - latest)
+        self.tracks.append(FaceDownTrack(reading.top, t, t, bringers))
+        return self.tracks[-1]
+
+    def _await_s(self, track: FaceDownTrack, t: float) -> float:
+        """How long to wait for cards that have gone. With no hand near, they may only be missed."""
+        visits = self._arms.visits(track.place, track.last - FACE_DOWN.gone_s, t)
+        untouched = all(visit.seconds < FACE_DOWN.put_s / 2 for visit in visits.values())
+        no_deal = track.free_s > FACE_DOWN.brief_s or not self.in_edge_row(track, CLOCKWISE)
+        return FACE_DOWN.unseen_s if untouched and no_deal else FACE_DOWN.gone_s
+
+    def forget_between(self, since: float, until: float) -> None:
+        """Drop the tracks that came and went between two times."""
+        self.tracks = [b for b in self.tracks if not (b.gone and since < b.first <= b.last < until)]
+
+    def after(self, since: float) -> list[FaceDownTrack]:
+        """The tracks that began after a time, and were not there when watching began."""
+        return [track for track in self.tracks if track.first > max(since, self._start)]
+
+    def laid_down(self, since: float) -> list[FaceDownTrack]:
+        """The cards that have been put down after a time, as against only held over the table."""
+        new = self.after(since)
+        # A hand may be thought to rest on a row of cards, but it cannot be holding them all.
+        still = [track for track in new if track.lasted > FACE_DOWN.still_s]
+        row = [
+            track
+            for track in still
+            if any(0 < math.dist(track.place, b.place) < FACE_DOWN.players_apart for b in still)
+        ]
+        return [track for track in new if track.free_s >= FACE_DOWN.gone_s or track in row]
+
+    def busy(self, edge: Edge, now: float) -> bool:
+        """Whether a hand from an edge is still over the table."""
+        return now - self._arms.last_seen.get(edge, -math.inf) < FACE_DOWN.gone_s
+
+    def nearest_edge(self, track: FaceDownTrack, edges: Sequence[Edge]) -> Edge:
+        return self._table.nearest_edge(track.place, edges)
+
+    def in_edge_row(self, track: FaceDownTrack, edges: Sequence[Edge]) -> bool:
+        return self._table.depth(self.nearest_edge(track, edges), track.place) < FACE_DOWN.edge_row
+
+    def player(self, track: FaceDownTrack, seats: Seats) -> int | None:
+        """At whose seat some cards lie, if at anybody's."""
+        depths = {edge: self._table.depth(edge, track.place) for edge in seats.edges}
+        near = [edge for edge, depth in depths.items() if depth < FACE_DOWN.leftover_rows]
+
+        def cost(edge: Edge) -> float:
+            no_hand = FACE_DOWN.no_hand_cost * (not track.put_by(edge))
+            return depths[edge] + crosswise(edge, track.top) + no_hand
+
+        return seats.at(min(near, key=cost), track.place) if near else None
+
+
+def most_at_once(tracks: Sequence[FaceDownTrack]) -> int:
+    """The most cards that some tracks held at one time: some may have been moved or taken up."""
+    lying = ([b for b in tracks if b.first <= track.first <= b.last] for track in tracks)
+    return max((sum(track.count for track in together) for together in lying), default=0)
