@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 EARLY_S, LATE_S = 2.0, 4.0  # by which a play may be reported off its time
-PLAYS = ("set", "build", "steal", "out", "move", "pass")
+MARKED_KINDS = ("set", "build", "steal", "out", "move", "pass")
 WIDEST_RANGE = 4  # that will do for a score under squared piles
 QUESTIONS_ALLOWED, QUESTIONS_IF_SQUARED = 1, 3
 
@@ -31,7 +31,7 @@ def _fair_and_foul(events: list[Json]) -> tuple[list[Json], list[Json]]:
     events = [
         e | {"card": None if e["kind"] == "pass" else e.get("card") or "none"} for e in events
     ]
-    fair = [event for event in events if event["kind"] in PLAYS and not event.get("foul")]
+    fair = [event for event in events if event["kind"] in MARKED_KINDS and not event.get("foul")]
     return fair, [event for event in events if event.get("foul")]
 
 

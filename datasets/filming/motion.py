@@ -53,8 +53,8 @@ class Card(NamedTuple):
 
 
 @dataclass(eq=False)
-class Spell:
-    """A time in which some cards, lowest first, lie still or travel as one."""
+class MotionSegment:
+    """Some cards, lowest first, that lie at `pose` or travel `to` another from `start` to `end`."""
 
     start: float
     end: float
@@ -70,7 +70,7 @@ class Spell:
 
 
 @dataclass(eq=False)
-class Reach:
+class ArmReach:
     """One arm's visit to the table. Its path is that of the fingers."""
 
     player: int
@@ -106,8 +106,8 @@ class Action:
 
     seed: int
     _: KW_ONLY
-    spells: list[Spell] = field(default_factory=list)
-    reaches: list[Reach] = field(default_factory=list)
+    segments: list[MotionSegment] = field(default_factory=list)
+    reaches: list[ArmReach] = field(default_factory=list)
     leans: list[Lean] = field(default_factory=list)
     bumps: list[tuple[float, Point]] = field(default_factory=list)  # the picture jumps by so much
     events: list[dict[str, Any]] = field(default_factory=list)
@@ -121,7 +121,7 @@ class Action:
         return max(each for each in steps if math.dist(reach.at(each).point, place) < AWAY)
 
     def uncovered(self, player: int, t: float) -> float:
-        """The same for whoever's hand, arm or head was the last to leave that play in sight."""
+        """When the last hand, arm or head had drawn away from the play made at `t`."""
         left, reach = self.hand_left(player, t), self._reach(player, t)
         place, clear_since = reach.at(min(t, reach.end)).point, left
         times = [left + n * TICK_S for n in range(round((self.length - left) / TICK_S))]
@@ -141,7 +141,7 @@ class Action:
                 break
         return clear_since
 
-    def _reach(self, player: int, t: float) -> Reach:
+    def _reach(self, player: int, t: float) -> ArmReach:
         own = (reach for reach in self.reaches if reach.player == player)
         return max(own, key=lambda r: (r.start <= t <= r.end, r.start <= t, len(r.path), r.start))
 
@@ -151,7 +151,10 @@ class Action:
 
 
 class Lens:
-    """Takes the table to pixels, through a camera that is not quite straight above it."""
+    """Takes the table to pixels, through a camera that is not quite straight above it.
+
+    `tilt` is the share by which things shrink for each card length down the picture.
+    """
 
     def __init__(self, seed: int, size: tuple[int, int], tilt: float = 0.0) -> None:
         rng = Random(f"lens {seed}")
@@ -167,6 +170,7 @@ class Lens:
         )
 
     def pixels(self, points: Iterable[Point], shift: Point = (0, 0)) -> tuple[Point, ...]:
+        # Plain floats: for the four points of an outline, OpenCV's arrays cost more than the sums.
         (a, b, c), (d, e, f), (g, h, _) = self.matrix
         right, down = shift[0] * self.card_length, shift[1] * self.card_length
         return tuple(
@@ -178,7 +182,7 @@ class Lens:
         )
 
 
-_Passing = TypeVar("_Passing", Spell, Reach, Lean)
+_Passing = TypeVar("_Passing", MotionSegment, ArmReach, Lean)
 
 
 def under_way(items: Sequence[_Passing], times: Iterable[float]) -> Iterator[list[_Passing]]:

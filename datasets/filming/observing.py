@@ -1,18 +1,40 @@
-"""What the two games' observers share: chance, a lens, and the game moment by moment."""
+"""What the games' observers share. An observer stands in for vision, and draws no pixels."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
 from random import Random
+from typing import Self
 
-from datasets.filming.motion import Action, Lean, Lens, Reach, Spell, under_way
+from datasets.filming.motion import Action, ArmReach, Lean, Lens, MotionSegment, under_way
 from vision.observation import Observation, Outline, Point
 
 SIZE = (1920, 1080)
-RATE = 5  # observations a second
+OBSERVATIONS_A_SECOND = 5
+DROPOUT_S = (0.1, 0.7)  # the shortest and longest time for which a thing goes unreported
 
 
-class Observing(ABC):
-    """Iterate over it for a game's observations, and set `look_again` between them."""
+@dataclass(frozen=True)
+class Faults:
+    """An observer's misreadings. Every field but `jitter` is the chance of one kind."""
+
+    jitter: float  # the standard deviation of a pose, in card lengths and radians
+
+    @classmethod
+    def flawless(cls) -> Self:
+        return cls(*[0.0] * len(fields(cls)))
+
+    def times(self, noise: float) -> Self:
+        """The same with every chance multiplied, up to certainty."""
+        chances = (field.name for field in fields(self) if field.name != "jitter")
+        return replace(self, **{name: min(1.0, noise * getattr(self, name)) for name in chances})
+
+
+class SimulatedObserver(ABC):
+    """Iterate over it for a game's observations, and set `look_again` between them.
+
+    `tilt` is the camera's perspective, as in `Lens`, and `first` the time of the first observation.
+    """
 
     def __init__(self, action: Action, tilt: float = 0.0, first: float = 0.0) -> None:
         self.look_again: Sequence[Outline] = ()
@@ -23,14 +45,17 @@ class Observing(ABC):
 
     def __iter__(self) -> Iterator[Observation]:
         line = self._action
-        times = [n / RATE + self._first for n in range(round(line.length * RATE))]
-        spells, reaches = under_way(line.spells, times), under_way(line.reaches, times)
-        for moment in zip(times, spells, reaches, under_way(line.leans, times), strict=True):
+        times = [
+            n / OBSERVATIONS_A_SECOND + self._first
+            for n in range(round(line.length * OBSERVATIONS_A_SECOND))
+        ]
+        segments, reaches = under_way(line.segments, times), under_way(line.reaches, times)
+        for moment in zip(times, segments, reaches, under_way(line.leans, times), strict=True):
             yield self._observe(*moment)
 
     @abstractmethod
     def _observe(
-        self, t: float, spells: list[Spell], reaches: list[Reach], leans: list[Lean]
+        self, t: float, segments: list[MotionSegment], reaches: list[ArmReach], leans: list[Lean]
     ) -> Observation: ...
 
     def _chance(self, chance: float) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from datasets.filming.shoot import Camera
+from datasets.filming.shoot import FilmCamera
 from datasets.scenes.art import MissingArtError
 
 
@@ -16,13 +16,13 @@ def film_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
     @click.option("--seed", default=0, type=click.IntRange(0), help="Picks whatever is not given.")
-    @click.option("--height", default=Camera.height, type=click.Choice([360, 720, 1080]))
-    @click.option("--fps", default=Camera.fps, type=click.IntRange(5, 60))
+    @click.option("--height", default=FilmCamera.height, type=click.Choice([360, 720, 1080]))
+    @click.option("--fps", default=FilmCamera.fps, type=click.IntRange(5, 60))
     @click.option("--small", is_flag=True, help="A steady, clean camera and a small file.")
     @click.option("--plain", is_flag=True, help="Draw with no art packages.")
     @wraps(command)
     def filming(height: int, fps: int, small: bool, **given: Any) -> None:
-        camera = Camera(height, fps)
+        camera = FilmCamera(height, fps)
         try:
             command(camera=camera.steadied() if small else camera, **given)
         except (MissingArtError, OSError) as error:

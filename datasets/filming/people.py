@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from datasets.filming.motion import HALF_HEIGHT, HALF_WIDTH, Action, Card, Lean, Pose, Reach, Spell
+from datasets.filming.motion import (
+    HALF_HEIGHT,
+    HALF_WIDTH,
+    Action,
+    ArmReach,
+    Card,
+    Lean,
+    MotionSegment,
+    Pose,
+)
 from datasets.scenes.still_life import SEATS
 from vision.labels import BACK
 
@@ -43,19 +52,23 @@ class People:
     def __init__(self, action: Action, edges: Sequence[str], rng: Random) -> None:
         self.action, self.chairs, self.rng = action, _chairs(edges), rng
 
-    def rest(self, t: float, cards: tuple[Card, ...], pose: Pose, held: bool = False) -> Spell:
-        self.action.spells.append(spell := Spell(t, NEVER, cards, pose, held=held))
-        return spell
+    def rest(
+        self, t: float, cards: tuple[Card, ...], pose: Pose, held: bool = False
+    ) -> MotionSegment:
+        self.action.segments.append(segment := MotionSegment(t, NEVER, cards, pose, held=held))
+        return segment
 
-    def slide(self, lying: Spell, t: float, seconds: float, to: Pose) -> Spell:
+    def slide(self, lying: MotionSegment, t: float, seconds: float, to: Pose) -> MotionSegment:
         """Move cards that lie still; returns them at rest again."""
         lying.end = t
-        self.action.spells.append(Spell(t, t + seconds, lying.cards, lying.pose, to))
+        self.action.segments.append(MotionSegment(t, t + seconds, lying.cards, lying.pose, to))
         return self.rest(t + seconds, lying.cards, to)
 
-    def lying(self, t: float) -> list[Spell]:
+    def lying(self, t: float) -> list[MotionSegment]:
         """Whatever lies on the table at `t`, or is going to."""
-        return [spell for spell in self.action.spells if spell.end > t and spell.to is None]
+        return [
+            segment for segment in self.action.segments if segment.end > t and segment.to is None
+        ]
 
     def travel(self, here: Pose, there: Pose) -> float:
         return (0.3 + 0.1 * math.dist(here.point, there.point)) * self.rng.uniform(0.85, 1.25)
@@ -64,26 +77,26 @@ class People:
         chair = self.chairs[player]
         return chair.at(max(-chair.half, min(chair.half, chair.across(near))) * 0.75, -1.0)
 
-    def reach(self, player: int, path: Sequence[tuple[float, Pose]]) -> Reach:
+    def reach(self, player: int, path: Sequence[tuple[float, Pose]]) -> ArmReach:
         """An arm comes in, follows the path and leaves."""
         (first, here), (last, there) = path[0], path[-1]
         start, end = self.off_table(player, here), self.off_table(player, there)
         whole = [(first - self.travel(start, here), start), *path]
         whole.append((last + self.travel(there, end), end))
         shoulder = start.towards(end, 0.5).then(self.rng.uniform(-0.7, 0.7), 2.5)
-        self.action.reaches.append(reach := Reach(player, shoulder.point, whole))
+        self.action.reaches.append(reach := ArmReach(player, shoulder.point, whole))
         return reach
 
-    def carry(self, reach: Reach, cards: tuple[Card, ...]) -> None:
+    def carry(self, reach: ArmReach, cards: tuple[Card, ...]) -> None:
         """The arm brings cards in with it."""
         (start, outside), (end, place) = reach.path[:2]
-        self.action.spells.append(Spell(start, end, cards, outside, place, held=True))
+        self.action.segments.append(MotionSegment(start, end, cards, outside, place, held=True))
 
-    def put(self, player: int, t: float, cards: tuple[Card, ...], pose: Pose) -> Spell:
+    def put(self, player: int, t: float, cards: tuple[Card, ...], pose: Pose) -> MotionSegment:
         self.carry(self.reach(player, [(t, pose), (t + self.linger(), pose)]), cards)
         return self.rest(t, cards, pose)
 
-    def pick_up(self, player: int, t: float, lying: Spell) -> float:
+    def pick_up(self, player: int, t: float, lying: MotionSegment) -> float:
         reach = self.reach(player, [(t - 0.25, lying.pose), (t, lying.pose)])
         self.slide(lying, t, reach.end - t, reach.path[-1][1]).end = reach.end
         return reach.end

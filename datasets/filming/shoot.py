@@ -19,9 +19,9 @@ from datasets.filming.motion import (
     HALF_WIDTH,
     HEAD_RADIUS,
     Action,
+    ArmReach,
     Lens,
-    Reach,
-    Spell,
+    MotionSegment,
     under_way,
 )
 from datasets.scenes import arms, paint
@@ -30,13 +30,13 @@ from datasets.scenes.stage import Stage
 from datasets.scenes.tables import TABLE_TOPS, clutter, table_top
 from vision.geometry.boxes import Array, Box
 
-MARGIN = 0.04  # of the picture's width, drawn beyond each side for it to shake into
+SHAKE_MARGIN = 0.04  # of the picture's width, drawn beyond each side for it to shake into
 ARM_PIXEL = 1 / 95  # card lengths
-FINGERS = 55  # pixels down an arm's sprite
+FINGERTIP_ROW = 55  # pixels down an arm's sprite
 
 
 @dataclass(frozen=True)
-class Camera:
+class FilmCamera:
     height: int = 1080
     fps: int = 15
     noise: float = 3.0  # grey levels
@@ -65,14 +65,14 @@ class Studio(ABC):
     """The table and players that a seed stands for. Each game brings its own props."""
 
     def __init__(
-        self, action: Action, players: int, art: Art, camera: Camera, tilt: float = 0.0
+        self, action: Action, players: int, art: Art, camera: FilmCamera, tilt: float = 0.0
     ) -> None:
         self.action, self.camera = action, camera
         rng = self.rng = Random(f"studio {action.seed}")
         self.props = self._props(art)
         self.arms = [_long_arm(rng) for _ in range(players)]
         self.head = _head(rng)
-        self.margin = round(camera.size[0] * MARGIN)
+        self.margin = round(camera.size[0] * SHAKE_MARGIN)
         width, height = (side + 2 * self.margin for side in camera.size)
         self.lens = Lens(action.seed, camera.size, tilt)
         inset = np.array([[1, 0, self.margin], [0, 1, self.margin], [0, 0, 1]])
@@ -93,23 +93,23 @@ class Studio(ABC):
 
     @abstractmethod
     def _props(self, art: Art) -> dict[str, Prop]:
-        """Everything that a spell can name."""
+        """Everything that a segment can name."""
 
     def _stage(self, picture: Array) -> Stage:
         return Stage(Random(self.action.seed), picture, self.view)
 
-    def _draw_cards(self, stage: Stage, spell: Spell, t: float) -> None:
-        for card in spell.cards:
-            x, y, angle = spell.at(t).then(*card.pose)
+    def _draw_cards(self, stage: Stage, segment: MotionSegment, t: float) -> None:
+        for card in segment.cards:
+            x, y, angle = segment.at(t).then(*card.pose)
             sprite, width, length, height = self.props[card.name]
             stage.lay(sprite, Box(x, y, width, length, angle), height)
 
-    def _draw_arm(self, stage: Stage, reach: Reach, t: float) -> None:
+    def _draw_arm(self, stage: Stage, reach: ArmReach, t: float) -> None:
         fingers = reach.at(t)
         rows = round(math.dist(fingers.point, reach.shoulder) / ARM_PIXEL)
         sprite = self.arms[reach.player][: max(rows, arms.WRIST)]
         length = len(sprite) * ARM_PIXEL
-        x, y, angle = fingers.then(0, length / 2 - FINGERS * ARM_PIXEL)
+        x, y, angle = fingers.then(0, length / 2 - FINGERTIP_ROW * ARM_PIXEL)
         stage.lay(sprite, Box(x, y, arms.WIDTH * ARM_PIXEL, length, angle), 0.12)
 
     def _shoot(self, picture: Array, t: float) -> Array:
@@ -133,24 +133,24 @@ class Studio(ABC):
     def frames(self) -> Iterator[Array]:
         line = self.action
         times = [n / self.camera.fps for n in range(round(line.length * self.camera.fps))]
-        drawn: list[Spell] = []
+        drawn: list[MotionSegment] = []
         still = self.table
-        for t, spells, reaches, leans in zip(
+        for t, segments, reaches, leans in zip(
             times,
-            under_way(line.spells, times),
+            under_way(line.segments, times),
             under_way(line.reaches, times),
             under_way(line.leans, times),
             strict=True,
         ):
-            lying = [spell for spell in spells if not spell.to and not spell.held]
+            lying = [segment for segment in segments if not segment.to and not segment.held]
             if lying != drawn:
                 drawn, still = lying, self.table.copy()
-                for spell in lying:
-                    self._draw_cards(self._stage(still), spell, t)
-            lifted = [spell for spell in spells if spell not in lying]
+                for segment in lying:
+                    self._draw_cards(self._stage(still), segment, t)
+            lifted = [segment for segment in segments if segment not in lying]
             stage = self._stage(still.copy() if lifted or reaches or leans else still)
-            for spell in lifted:
-                self._draw_cards(stage, spell, t)
+            for segment in lifted:
+                self._draw_cards(stage, segment, t)
             for reach in reaches:
                 self._draw_arm(stage, reach, t)
             for lean in leans:

@@ -8,10 +8,10 @@ import click
 
 from companion.games.ruckus.rules.fouls import RuckusFoul
 from datasets.filming.options import film_options
-from datasets.filming.shoot import Camera
+from datasets.filming.shoot import FilmCamera
 from datasets.ruckus.bots import play
 from datasets.ruckus.film import write_film
-from datasets.ruckus.style import FOULS, Style
+from datasets.ruckus.style import RUCKUS_BOT_FOULS, RuckusStyle
 from datasets.scenes.art import Art, installed_art
 from vision.observation import Edge
 
@@ -34,17 +34,17 @@ def _seats(_: click.Context, __: click.Parameter, given: str | None) -> tuple[st
 @click.option("--deals-in-view/--deals-out-of-view", default=None)
 @click.option("--leftovers-laid/--leftovers-kept", default=None)
 @click.option("--bustle", type=click.FloatRange(0, 1), help="Idle hands, nudges, heads and grabs.")
-@click.option("--foul", multiple=True, type=click.Choice([*map(str, FOULS), "none"]))
+@click.option("--foul", multiple=True, type=click.Choice([*map(str, RUCKUS_BOT_FOULS), "none"]))
 def main(
     folder: Path,
     seed: int,
     foul: tuple[str, ...],
-    camera: Camera,
+    camera: FilmCamera,
     plain: bool,
     **habits: Any,
 ) -> None:
     """Write film.mp4, truth.json and deck/ for one simulated game of Ruckus."""
-    style = replace(Style.drawn(seed), **{k: v for k, v in habits.items() if v is not None})
+    style = replace(RuckusStyle.drawn(seed), **{k: v for k, v in habits.items() if v is not None})
     if foul:
         style = replace(style, fouls=tuple(RuckusFoul(name) for name in foul if name != "none"))
     timeline = play(seed, style)

@@ -9,20 +9,23 @@ from companion.engine.game import Event, Game
 from companion.engine.setup import MOST_POINTS
 from companion.games.registry import read_setup
 from companion.games.ruckus.referee import RuckusReferee, ruckus_report
-from datasets.filming.judging import Json, mark_events, mark_scores, summary
+from datasets.filming.benchmarking import benchmark_options
+from datasets.filming.judging import LATE_S, Json, mark_events, mark_scores, summary
 from datasets.ruckus.bots import play
-from datasets.ruckus.observer import Observer
-from datasets.ruckus.style import Style
+from datasets.ruckus.observer import RuckusFaults, RuckusObserver
+from datasets.ruckus.style import RuckusStyle
 from vision.observation import Observation
 
 
-def new_game(style: Style) -> Game:
+def new_game(style: RuckusStyle) -> Game:
     players = [f"Player {seat + 1}" for seat in range(len(style.seats))]
     rules = {"goal": MOST_POINTS, "out_on_play": style.out_on_play}
     return Game(read_setup({"game": "ruckus", "players": players, **rules}))
 
 
-def refereeing(observer: Observer, referee: RuckusReferee, game: Game) -> Iterator[Observation]:
+def refereeing(
+    observer: RuckusObserver, referee: RuckusReferee, game: Game
+) -> Iterator[Observation]:
     """Referee a whole game, pausing after each observation."""
     for seen in observer:
         for entry in referee.judge(seen, game):
@@ -33,7 +36,7 @@ def refereeing(observer: Observer, referee: RuckusReferee, game: Game) -> Iterat
         game.add(entry)
 
 
-def marked(observer: Observer) -> tuple[Counter[str], dict[str, list[Json]]]:
+def marked(observer: RuckusObserver) -> tuple[Counter[str], dict[str, list[Json]]]:
     """The figures for one game, and what went wrong in it. Every round's score is marked."""
     style, truth = observer.timeline.style, observer.timeline.truth()
     game, ever_accused = new_game(style), dict[int, Event]()
@@ -44,7 +47,9 @@ def marked(observer: Observer) -> tuple[Counter[str], dict[str, list[Json]]]:
     faults["withdrawn"] = [
         {"t": event.entry.t, "player": event.player, "foul": event.foul}
         for event in ever_accused.values()
-        if not any(f["player"] == event.player and abs(f["t"] - event.entry.t) < 4 for f in fouls)
+        if not any(
+            f["player"] == event.player and abs(f["t"] - event.entry.t) < LATE_S for f in fouls
+        )
     ]
     marks["ever_accused"] = len(faults["withdrawn"])
     results = game.match.results()
@@ -60,15 +65,13 @@ def marked(observer: Observer) -> tuple[Counter[str], dict[str, list[Json]]]:
 
 
 @click.command()
-@click.option("--games", default=200, type=click.IntRange(1))
-@click.option("--seed", default=0, type=click.IntRange(0), help="The first game's seed.")
-@click.option("--verbose", is_flag=True, help="List every mistake.")
-def main(games: int, seed: int, verbose: bool) -> None:
+@benchmark_options
+def main(games: int, seed: int, noise: float, verbose: bool) -> None:
     """Referee simulated games of Ruckus, and print how well it went."""
     totals: dict[str, Counter[str]] = {"splayed": Counter(), "squared": Counter()}
     for number in range(seed, seed + games):
         timeline = play(number)
-        marks, faults = marked(Observer(timeline))
+        marks, faults = marked(RuckusObserver(timeline, RuckusFaults().times(noise)))
         totals[timeline.truth()["piles"]] += marks
         for word, events in faults.items() if verbose else ():
             for event in events:

@@ -8,22 +8,34 @@ from random import Random
 from companion.games.ruckus.rules.fouls import RuckusFoul
 from companion.games.ruckus.rules.round import COPIES, OPENING_HAND, OUT_BONUS
 from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS
-from datasets.filming.motion import Pose, Spell
-from datasets.ruckus.gestures import EDGE_ROW, Gestures, backs
-from datasets.ruckus.style import Style
-from datasets.ruckus.timeline import Timeline
+from datasets.filming.motion import MotionSegment, Pose
+from datasets.ruckus.gestures import EDGE_ROW, RuckusGestures, backs
+from datasets.ruckus.style import RuckusStyle
+from datasets.ruckus.timeline import RuckusTimeline
 
-HOLDS_BACK = 0.15  # the chance that a single card is saved until the next deal
-# Chances at full bustle, for each play.
-IDLES, NUDGES, LEANS, BUMPS, GRABS, PARKS = 0.45, 0.12, 0.05, 0.015, 0.25, 0.12
-UNTURNED = 0.2  # a stolen pile is not turned to face its thief
+
+@dataclass(frozen=True)
+class RuckusHabits:
+    """Chances. All but the first are for each play, at a table with the most bustle."""
+
+    holds_back: float = 0.15  # a single card is saved until the next deal
+    idles: float = 0.45
+    nudges: float = 0.12
+    leans: float = 0.05
+    bumps: float = 0.015
+    grabs: float = 0.25  # a stolen pile is stolen again before it rests
+    parks: float = 0.12  # a hand of cards is put down on the table
+    unturned: float = 0.2  # a stolen pile is not turned to face its thief
+
+
+RUCKUS_HABITS = RuckusHabits()
 
 
 @dataclass(eq=False)
-class _Pile:
+class _BotPile:
     owner: int
     design: str
-    lying: Spell
+    lying: MotionSegment
     stolen: bool = False
 
 
@@ -33,32 +45,32 @@ class _Bot:
     hand: list[str] = field(default_factory=list)
     free_at: float = 0.0
     saved: set[str] = field(default_factory=set)
-    parked: Spell | None = None
+    parked: MotionSegment | None = None
 
 
-def play(seed: int, style: Style | None = None) -> Timeline:
+def play(seed: int, style: RuckusStyle | None = None) -> RuckusTimeline:
     """A whole game. Without a style, the seed picks one."""
-    style, rng = style or Style.drawn(seed), Random(f"play {seed}")
-    timeline = Timeline(seed, style, rng.randrange(len(style.seats)))
-    gestures, fouls = Gestures(timeline, rng), list(style.fouls)
+    style, rng = style or RuckusStyle.drawn(seed), Random(f"play {seed}")
+    timeline = RuckusTimeline(seed, style, rng.randrange(len(style.seats)))
+    gestures, fouls = RuckusGestures(timeline, rng), list(style.fouls)
     for number in range(style.rounds):
         last = number == style.rounds - 1
         dealer = (timeline.dealer + number) % len(style.seats)
-        round_ = _Round(gestures, dealer, fouls if last else [])
+        round_ = _BotRound(gestures, dealer, fouls if last else [])
         round_.play()
         timeline.length = round_.now if last and rng.random() < 0.7 else round_.sweep()
     return timeline
 
 
-class _Round:
-    def __init__(self, gestures: Gestures, dealer: int, fouls: list[RuckusFoul]) -> None:
+class _BotRound:
+    def __init__(self, gestures: RuckusGestures, dealer: int, fouls: list[RuckusFoul]) -> None:
         self.do, self.rng, self.timeline = gestures, gestures.rng, gestures.timeline
         self.style, self.dealer, self.fouls = self.timeline.style, dealer, fouls
         self.vary = self.rng.uniform
         self.now = self.landed = self.timeline.length  # the latest start, and landing, of a play
         self.stock = self.rng.sample(RULEBOOK_DESIGNS * COPIES, len(RULEBOOK_DESIGNS) * COPIES)
         self.bots = [_Bot(seat, free_at=self.now) for seat in range(len(self.style.seats))]
-        self.piles: list[_Pile] = []
+        self.piles: list[_BotPile] = []
         self.out: _Bot | None = None
         chair = gestures.chairs[dealer]
         self.deck = chair.at(self.rng.choice([-1, 1]) * min(chair.half - 0.6, 3.4), EDGE_ROW)
@@ -98,7 +110,7 @@ class _Round:
     def _deal(self, each: int) -> None:
         t = start = self._lull() + self.vary(1, 2.2)
         order = self.bots[self.dealer + 1 :] + self.bots[: self.dealer + 1]
-        heaps: dict[int, Spell] = {}
+        heaps: dict[int, MotionSegment] = {}
         places = [self.do.edge_places(bot.seat, t, 1)[0] for bot in self.bots]
         for bot in order * each:
             bot.hand.append(self.stock.pop())
@@ -116,9 +128,9 @@ class _Round:
                 bot.free_at = self.do.pick_up(bot.seat, bot.free_at, heaps[bot.seat])
             bot.free_at += self.vary(0.4, 1.5) + (each > 1) * self.vary(0.5, 2)
 
-    def _flick(self, t: float, place: Pose, heap: Spell | None) -> Spell:
+    def _flick(self, t: float, place: Pose, heap: MotionSegment | None) -> MotionSegment:
         card = backs(1, self.rng, untidy=0.07)
-        self.timeline.spells.append(Spell(t - 0.4, t, card, self.deck, place))
+        self.timeline.segments.append(MotionSegment(t - 0.4, t, card, self.deck, place))
         if heap:
             heap.end = t
         return self.do.rest(t, (heap.cards if heap else ()) + card, place)
@@ -137,7 +149,7 @@ class _Round:
                 self._lay(bot, [design] * count, self._own(bot, design))
             elif design in bot.saved or not (targets := self._targets(bot, design)):
                 continue
-            elif len(bot.hand) > 1 and self.rng.random() < HOLDS_BACK:
+            elif len(bot.hand) > 1 and self.rng.random() < RUCKUS_HABITS.holds_back:
                 bot.saved.add(design)
                 continue
             else:
@@ -145,48 +157,60 @@ class _Round:
             return True
         return False
 
-    def _own(self, bot: _Bot, design: str) -> _Pile | None:
+    def _own(self, bot: _Bot, design: str) -> _BotPile | None:
         return next((p for p in self.piles if (p.owner, p.design) == (bot.seat, design)), None)
 
-    def _targets(self, bot: _Bot, design: str) -> list[_Pile]:
+    def _targets(self, bot: _Bot, design: str) -> list[_BotPile]:
         """Piles that a single card can go on, rivals' first."""
         matching = [pile for pile in self.piles if pile.design == design]
         return sorted(matching, key=lambda pile: pile.owner == bot.seat)
 
     def _cheat(self, bot: _Bot, foul: RuckusFoul) -> bool:
+        """Commit a foul if the hand and the table allow it. Returns whether they did."""
         loose = [d for d in bot.hand if bot.hand.count(d) == 1 and not self._targets(bot, d)]
         rivals = [pile for pile in self.piles if not self._own(bot, pile.design)]
         pile = self.rng.choice(rivals) if rivals else None
-        if foul is RuckusFoul.SHORT_SET and loose:
-            self._lay(bot, loose[:1], None, foul)
-        elif foul is RuckusFoul.MIXED_SET and len(loose) > 1:
-            self._lay(bot, loose[:2], None, foul)
-        elif (
-            foul is RuckusFoul.SPLIT_SET
-            and len(bot.hand) > 3
-            and loose
-            and self._rig(bot, loose[0], 3)
-        ):
-            self._lay(bot, [loose[0]] * 2, None)
-            bot.free_at += self.vary(1, 2)
-            self._lay(bot, loose[:1], self._own(bot, loose[0]), foul)
-        elif foul is RuckusFoul.FALSE_OUT and len(bot.hand) == 3 and len(self.piles) > 3:
-            self._discard(bot, foul)
-        elif foul is RuckusFoul.WRONG_CARD and pile and loose:
-            self._lay(bot, loose[:1], pile, foul)
-        elif foul is RuckusFoul.NO_CARD and pile:
-            self._lay(bot, [], pile, foul)
-        elif foul is RuckusFoul.SET_STEAL and pile and self._rig(bot, pile.design, 2):
-            if self.rng.random() < 0.6:
-                self._lay(bot, [pile.design] * 2, pile, foul)
-            else:  # the second card follows once the pile is home
-                self._lay(bot, [pile.design], pile)
+        done = self._foul_from_hand(bot, foul, loose)
+        if done or (pile and self._foul_steal(bot, foul, loose, pile)):
+            self.fouls.remove(foul)
+            return True
+        return False
+
+    def _foul_from_hand(self, bot: _Bot, foul: RuckusFoul, loose: list[str]) -> bool:
+        """The fouls that need no rival's pile. `loose` are the cards that have no fair play."""
+        match foul:
+            case RuckusFoul.SHORT_SET if loose:
+                self._lay(bot, loose[:1], None, foul)
+            case RuckusFoul.MIXED_SET if len(loose) > 1:
+                self._lay(bot, loose[:2], None, foul)
+            case RuckusFoul.SPLIT_SET if (
+                len(bot.hand) > 3 and loose and self._rig(bot, loose[0], 3)
+            ):
+                self._lay(bot, [loose[0]] * 2, None)
+                bot.free_at += self.vary(1, 2)
+                self._lay(bot, loose[:1], self._own(bot, loose[0]), foul)
+            case RuckusFoul.FALSE_OUT if len(bot.hand) == 3 and len(self.piles) > 3:
+                self._discard(bot, foul)
+            case _:
+                return False
+        return True
+
+    def _foul_steal(self, bot: _Bot, foul: RuckusFoul, loose: list[str], pile: _BotPile) -> bool:
+        match foul:
+            case RuckusFoul.WRONG_CARD if loose:
+                self._lay(bot, loose[:1], pile, foul)
+            case RuckusFoul.NO_CARD:
+                self._lay(bot, [], pile, foul)
+            case RuckusFoul.SET_STEAL if self._rig(bot, pile.design, 2):
+                if self.rng.random() < 0.6:
+                    self._lay(bot, [pile.design] * 2, pile, foul)
+                else:  # the second card follows once the pile is home
+                    self._lay(bot, [pile.design], pile)
+                    self._lay(bot, [pile.design], pile, foul)
+            case RuckusFoul.AFTER_OUT if self._rig(bot, pile.design, 1):
                 self._lay(bot, [pile.design], pile, foul)
-        elif foul is RuckusFoul.AFTER_OUT and pile and self._rig(bot, pile.design, 1):
-            self._lay(bot, [pile.design], pile, foul)
-        else:
-            return False
-        self.fouls.remove(foul)
+            case _:
+                return False
         return True
 
     def _rig(self, bot: _Bot, design: str, count: int) -> bool:
@@ -209,7 +233,7 @@ class _Round:
         return max(t, self.landed + self.vary(0.4, 1.5)) if last_card else t
 
     def _lay(
-        self, bot: _Bot, cards: Sequence[str], pile: _Pile | None, foul: RuckusFoul | None = None
+        self, bot: _Bot, cards: Sequence[str], pile: _BotPile | None, foul: RuckusFoul | None = None
     ) -> None:
         for card in cards:
             bot.hand.remove(card)
@@ -217,13 +241,15 @@ class _Round:
         place = pile.lying.pose if pile else self.do.room(bot.seat, self.now)
         t = self._ready(bot, place, goes_out)
         under = pile.lying.cards if pile else ()
-        grabbed = bool(pile and pile.stolen and pile.owner != bot.seat and self._happens(GRABS))
+        grabbed = bool(
+            pile and pile.stolen and pile.owner != bot.seat and self._happens(RUCKUS_HABITS.grabs)
+        )
         if pile:
             t = max(t, pile.lying.start + (self.vary(0.05, 0.5) if grabbed else self.vary(1.6, 3)))
             pile.lying.end = t
         lying = self.do.rest(t, self.do.added(under, cards), place)
         kind, victim = ("build", None) if pile else ("set", None)
-        pile = pile or _Pile(bot.seat, cards[-1], lying)
+        pile = pile or _BotPile(bot.seat, cards[-1], lying)
         pile.lying, path = lying, [(t, place)]
         if kind == "set":
             self.piles.append(pile)
@@ -242,10 +268,10 @@ class _Round:
             self.out = bot
             self._note(rested, "out", bot.seat)
 
-    def _drag_home(self, bot: _Bot, pile: _Pile, t: float) -> _Pile:
+    def _drag_home(self, bot: _Bot, pile: _BotPile, t: float) -> _BotPile:
         own, lying = self._own(bot, pile.design), pile.lying
         home = own.lying.pose if own else self.do.room(bot.seat, t, lying.pose)
-        if not own and self._happens(UNTURNED):
+        if not own and self._happens(RUCKUS_HABITS.unturned):
             home = home._replace(angle=lying.pose.angle)
         seconds = max(self.do.travel(lying.pose, home), own.lying.start + 0.1 - t if own else 0)
         pile.lying = self.do.slide(lying, t, seconds, home)
@@ -270,24 +296,24 @@ class _Round:
     def _fidget(self) -> None:
         """Everything that happens at a table besides play."""
         bot, t = self.rng.choice(self.bots), self.now + self.vary(0.5, 2)
-        if self._happens(IDLES):
+        if self._happens(RUCKUS_HABITS.idles):
             self.do.idle(bot.seat, t, 0 if bot.parked else len(bot.hand))
-        if self._happens(LEANS):
+        if self._happens(RUCKUS_HABITS.leans):
             self.do.lean(bot.seat, t)
-        if self._happens(BUMPS):
+        if self._happens(RUCKUS_HABITS.bumps):
             self.timeline.bumps.append((t, (self.vary(-0.2, 0.2), self.vary(-0.12, 0.12))))
         t = max(t, bot.free_at + 0.8)
         settled = [p for p in self.piles if p.owner == bot.seat and p.lying.start < t - 2]
         if self.out or bot.parked:
             return
-        if settled and self._happens(NUDGES):
+        if settled and self._happens(RUCKUS_HABITS.nudges):
             pile = self.rng.choice(settled)
             here = pile.lying.pose
             there = here.then(self.vary(-0.3, 0.3), self.vary(-0.25, 0.25), self.vary(-0.2, 0.2))
             pile.lying = self.do.slide(pile.lying, t + 0.2, 0.3, there)
             path = [(t, here), (t + 0.2, here), (t + 0.5, there), (t + 0.7, there)]
             bot.free_at = self.do.reach(bot.seat, path).end
-        elif len(bot.hand) > 1 and self._happens(PARKS):
+        elif len(bot.hand) > 1 and self._happens(RUCKUS_HABITS.parks):
             place = self.do.edge_places(bot.seat, t, 3)[-1]
             bot.parked = self.do.put(bot.seat, t, backs(len(bot.hand), self.rng), place)
             bot.free_at = t + 1.2
@@ -311,17 +337,17 @@ class _Round:
     def sweep(self) -> float:
         """The next dealer drags everything off the table. Returns when it is bare."""
         sweeper, t = (self.dealer + 1) % len(self.bots), self.now + 1
-        lying = sorted(self.do.lying(t), key=lambda spell: spell.pose.x)
+        lying = sorted(self.do.lying(t), key=lambda segment: segment.pose.x)
         heap = self.do.chairs[sweeper].at(0, 1.6)
         gathered = []
         for first in range(0, len(lying), 4):
             armful = lying[first : first + 4]
             self.do.reach(sweeper, [(t, armful[0].pose), (t + 0.9, heap)])
-            for spell in armful:
+            for segment in armful:
                 place = heap.then(self.vary(-0.5, 0.5), self.vary(-0.4, 0.4), self.vary(-1, 1))
-                gathered.append(self.do.slide(spell, t, 0.9, place))
+                gathered.append(self.do.slide(segment, t, 0.9, place))
             t += 1.6
         self.do.reach(sweeper, [(t, heap), (t + 0.2, heap)])
-        for spell in gathered:
-            self.do.slide(spell, t + 0.2, 0.5, self.do.off_table(sweeper, heap)).end = t + 0.7
+        for segment in gathered:
+            self.do.slide(segment, t + 0.2, 0.5, self.do.off_table(sweeper, heap)).end = t + 0.7
         return t + self.vary(2.5, 4)

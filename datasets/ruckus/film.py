@@ -6,8 +6,8 @@ from random import Random
 from companion.engine.designs import design_title
 from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS
 from datasets.filming.motion import CARD_WIDTH
-from datasets.filming.shoot import Camera, Prop, Studio
-from datasets.ruckus.timeline import Timeline
+from datasets.filming.shoot import FilmCamera, Prop, Studio
+from datasets.ruckus.timeline import RuckusTimeline
 from datasets.scenes import paint
 from datasets.scenes.art import Art, lettering
 from datasets.scenes.picture_cards import card_back, picture_card
@@ -21,7 +21,7 @@ class RuckusStudio(Studio):
         props = {name: Prop(_design(art, self.rng, name)) for name in RULEBOOK_DESIGNS}
         return props | {BACK: Prop(card_back(art, self.rng).sprite)}
 
-    def lesson(self, name: str) -> Array:
+    def photo_of(self, name: str) -> Array:
         """A photo of one card alone, to teach the deck from."""
         stage = self._stage(self.table.copy())
         x, y, angle = (self.rng.uniform(-most, most) for most in (0.4, 0.4, 3))
@@ -33,7 +33,7 @@ class RuckusStudio(Studio):
     def photograph_deck(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name in self.props:
-            (folder / f"{name.lower()}.jpg").write_bytes(as_jpeg(self.lesson(name)))
+            (folder / f"{name.lower()}.jpg").write_bytes(as_jpeg(self.photo_of(name)))
 
 
 def _design(art: Art, rng: Random, name: str) -> Array:
@@ -46,7 +46,7 @@ def _design(art: Art, rng: Random, name: str) -> Array:
     return sprite
 
 
-def write_film(folder: Path, timeline: Timeline, art: Art, camera: Camera) -> None:
+def write_film(folder: Path, timeline: RuckusTimeline, art: Art, camera: FilmCamera) -> None:
     """Write `film.mp4`, `truth.json`, and `deck/` with a photo of each design."""
     studio = RuckusStudio(timeline, len(timeline.style.seats), art, camera)
     studio.photograph_deck(folder / "deck")

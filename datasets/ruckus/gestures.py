@@ -6,7 +6,7 @@ from random import Random
 
 from datasets.filming.motion import Card, Pose
 from datasets.filming.people import People
-from datasets.ruckus.timeline import Timeline
+from datasets.ruckus.timeline import RuckusTimeline
 from vision.labels import BACK
 
 ELBOW_ROOM = 1.55  # card lengths between piles, where the table has that much
@@ -18,8 +18,8 @@ def backs(count: int, rng: Random, untidy: float = 0.012) -> tuple[Card, ...]:
     return tuple(Card(BACK, Pose(*(rng.gauss(0, untidy) for _ in range(3)))) for _ in range(count))
 
 
-class Gestures(People):
-    def __init__(self, timeline: Timeline, rng: Random) -> None:
+class RuckusGestures(People):
+    def __init__(self, timeline: RuckusTimeline, rng: Random) -> None:
         super().__init__(timeline, timeline.style.seats, rng)
         self.timeline = timeline
         self.step = rng.uniform(0.13, 0.2)  # of a splay
@@ -43,9 +43,9 @@ class Gestures(People):
         """A clear place for a pile, somewhere on a player's side."""
         chair, vary = self.chairs[player], self.rng.uniform
         taken = [
-            spell.pose.then(*card.pose).point
-            for spell in self.lying(t)
-            for card in (spell.cards[0], spell.cards[-1])
+            segment.pose.then(*card.pose).point
+            for segment in self.lying(t)
+            for card in (segment.cards[0], segment.cards[-1])
         ]
         taken += [each.at(x, EDGE_ROW - 0.3).point for each in self.chairs for x in (-0.9, 0, 0.9)]
         taken += [(0, 0), *([away_from.point] if away_from else [])]

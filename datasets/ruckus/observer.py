@@ -1,8 +1,8 @@
-"""What a watcher would report of a timeline, faults and all, without drawing a pixel."""
+"""What vision would report of a simulated game of Ruckus, misreadings and all."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from random import Random
 
 from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS
@@ -12,48 +12,58 @@ from datasets.filming.motion import (
     HALF_HEIGHT,
     HALF_WIDTH,
     HEAD_RADIUS,
+    ArmReach,
     Card,
     Lean,
+    MotionSegment,
     Pose,
-    Reach,
-    Spell,
 )
-from datasets.filming.observing import SIZE, Observing
-from datasets.ruckus.timeline import Timeline
+from datasets.filming.observing import DROPOUT_S, SIZE, Faults, SimulatedObserver
+from datasets.ruckus.timeline import RuckusTimeline
 from vision.labels import BACK, UNKNOWN
 from vision.observation import Arm, Edge, Observation, Point, Thing
 
-FACES_SETTLE_S, BACKS_SETTLE_S, SECOND_LOOK_S = 0.3, 0.2, 0.6
-ARM_WIDTH, FINGERS = 0.9, 0.55  # card lengths; the fingers reach past the place that they touch
-TOLD_APART = 0.09  # card lengths of a covered card that must show
+
+@dataclass(frozen=True)
+class PileVisionSettings:
+    """How vision is taken to work when it makes no mistake. Lengths are in card lengths."""
+
+    faces_settle_s: float = 0.3  # from coming to rest to being reported
+    backs_settle_s: float = 0.2
+    second_look_s: float = 0.6  # from a pile's first reading to its second
+    arm_width: float = 0.9
+    fingers: float = 0.55  # by which they reach past the place that they touch
+    told_apart: float = 0.09  # of a covered card, that must show for it to be found
+
+
+PILE_VISION = PileVisionSettings()
 
 
 @dataclass(frozen=True)
-class Faults:
-    """The chance of each mistake."""
-
-    card_missed: float = 0.03  # a reading
+class RuckusFaults(Faults):
+    jitter: float = 0.005
+    # For each reading of a pile:
+    card_missed: float = 0.03
     card_invented: float = 0.01
-    always_missed: float = 0.007  # a pile, for as long as it lies still
-    always_doubled: float = 0.003
-    always_misnamed: float = 0.003  # a covered card
     top_unread: float = 0.03
     top_misnamed: float = 0.005
-    covered_unread: float = 0.15
-    dropout: float = 0.003  # a pile, an observation
-    head_unnoticed: float = 0.5
+    covered_unread: float = 0.15  # for each covered card
+    # For a pile, as long as it lies still:
+    always_missed: float = 0.007  # a covered card
+    always_doubled: float = 0.003
+    always_misnamed: float = 0.003  # a covered card
+    # For each observation:
+    dropout: float = 0.003  # of each pile
     arm_missed: float = 0.1
     arms_merged: float = 0.5  # when two hands meet
+    # For a whole visit to the table:
+    head_unnoticed: float = 0.5
     wrong_edge: float = 0.4  # an arm that comes in near a corner
-    jitter: float = 0.005  # card lengths, and radians
-
-
-FLAWLESS = Faults(*[0.0] * len(fields(Faults)))
 
 
 @dataclass
-class _Look:
-    """What the watcher remembers of one pile."""
+class _PileMemory:
+    """The latest reading of one pile, and when it is next read."""
 
     points: list[Point]
     luck: float  # from 0 to 1: picks the mistake, if any, that every reading of it repeats
@@ -62,39 +72,44 @@ class _Look:
     blind_until: float = 0.0
 
 
-class Observer(Observing):
-    def __init__(self, timeline: Timeline, faults: Faults | None = None) -> None:
-        self.timeline, self.faults = timeline, faults or Faults()
+class RuckusObserver(SimulatedObserver):
+    def __init__(self, timeline: RuckusTimeline, faults: RuckusFaults | None = None) -> None:
+        self.timeline, self.faults = timeline, faults or RuckusFaults()
         super().__init__(timeline)
-        self._looks: dict[Spell, _Look] = {}
+        self._looks: dict[MotionSegment, _PileMemory] = {}
         self._unnoticed = [n for n in timeline.leans if self._chance(self.faults.head_unnoticed)]
         self._astray = {r for r in timeline.reaches if self._chance(self.faults.wrong_edge)}
         self._card_length: float | None = None
 
     def _observe(
-        self, t: float, spells: list[Spell], reaches: list[Reach], leans: list[Lean]
+        self, t: float, segments: list[MotionSegment], reaches: list[ArmReach], leans: list[Lean]
     ) -> Observation:
         if (shift := self.timeline.shift(t)) != self._shift:
             self._shift = shift
             for look in self._looks.values():
                 look.things = ()
         hands = [(reach, reach.at(t)) for reach in reaches]
-        limbs = [(hand.then(0, -FINGERS / 2).point, r.shoulder, ARM_WIDTH) for r, hand in hands]
+        limbs = [
+            (hand.then(0, -PILE_VISION.fingers / 2).point, r.shoulder, PILE_VISION.arm_width)
+            for r, hand in hands
+        ]
         others = [(n.at(t).point, n.away.point, HEAD_RADIUS + 0.3) for n in leans]
-        others += [(s.at(t).point, s.at(t - 0.1).point, 0.8) for s in spells if s.to]
+        others += [(s.at(t).point, s.at(t - 0.1).point, 0.8) for s in segments if s.to]
         hidden = [self._pixels(self._limb(reach, hand)) for reach, hand in hands]
         hidden += [
             self._pixels(lean.at(t).corners(*[2 * HEAD_RADIUS] * 2))
             for lean in leans
             if lean not in self._unnoticed
         ]
-        moving = [self._pixels(spell.at(t).corners(1.4, 1.4)) for spell in spells if spell.to]
+        moving = [
+            self._pixels(segment.at(t).corners(1.4, 1.4)) for segment in segments if segment.to
+        ]
         things: list[Thing] = []
-        for spell in spells:
-            if spell.to is None:
-                found = self._report(spell, t, limbs, others, len(things))
+        for segment in segments:
+            if segment.to is None:
+                found = self._report(segment, t, limbs, others, len(things))
                 if found is None:
-                    moving.append(self._pixels(spell.pose.corners(1.4, 1.2)))
+                    moving.append(self._pixels(segment.pose.corners(1.4, 1.2)))
                 things += found or ()
         if things:
             self._card_length = self._lens.card_length
@@ -105,20 +120,25 @@ class Observer(Observing):
 
     def _report(
         self,
-        spell: Spell,
+        segment: MotionSegment,
         t: float,
         limbs: list[tuple[Point, Point, float]],
         others: list[tuple[Point, Point, float]],
         first: int,
     ) -> Sequence[Thing] | None:
-        """A pile's cards; none if it is lost from sight; None if it is known to be unsettled."""
-        face_down = spell.cards[-1].name == BACK
-        if spell not in self._looks:
+        """A pile's cards; no cards if it is missed; None if its place is reported as moving.
+
+        `limbs` and `others` are what may cover it, as segments with a radius. `first` is the place
+        that its first card will have among the observation's things.
+        """
+        face_down = segment.cards[-1].name == BACK
+        if segment not in self._looks:
             points = [
-                spell.pose.then(*card.pose).point for card in (spell.cards[0], spell.cards[-1])
+                segment.pose.then(*card.pose).point
+                for card in (segment.cards[0], segment.cards[-1])
             ]
-            self._looks[spell] = _Look(points, self._rng.random())
-        look = self._looks[spell]
+            self._looks[segment] = _PileMemory(points, self._rng.random())
+        look = self._looks[segment]
 
         def gap(covers: list[tuple[Point, Point, float]]) -> float:
             return min(
@@ -127,20 +147,22 @@ class Observer(Observing):
             )
 
         to_arm = gap(limbs)
-        settled = t - spell.start >= (BACKS_SETTLE_S if face_down else FACES_SETTLE_S)
-        buried = to_arm < (-0.7 if face_down else 0) and not spell.held
+        settled = t - segment.start >= (
+            PILE_VISION.backs_settle_s if face_down else PILE_VISION.faces_settle_s
+        )
+        buried = to_arm < (-0.7 if face_down else 0) and not segment.held
         if not settled or buried or gap(others) < 0:
             look.things = ()
             return () if settled and not buried and self._unnoticed else None
         if self._chance(self.faults.dropout):
-            look.blind_until = t + self._rng.uniform(0.1, 0.7)
+            look.blind_until = t + self._rng.uniform(*DROPOUT_S)
         if t < look.blind_until:
             return ()
         if look.things and look.stale_at == math.inf and self._wanted(look.things[-1]):
-            look.stale_at = t + SECOND_LOOK_S / 2
+            look.stale_at = t + PILE_VISION.second_look_s / 2
         if not look.things or t >= look.stale_at:
-            look.stale_at = math.inf if look.things else t + SECOND_LOOK_S
-            look.things = self._read(spell, look.luck)
+            look.stale_at = math.inf if look.things else t + PILE_VISION.second_look_s
+            look.things = self._read(segment, look.luck)
         return [
             replace(
                 thing, covered_by=tuple(first + n for n in thing.covered_by), under_arm=to_arm < 0
@@ -157,46 +179,50 @@ class Observer(Observing):
             for xs, ys in (zip(*outline, strict=True) for outline in self.look_again)
         )
 
-    def _read(self, spell: Spell, luck: float) -> tuple[Thing, ...]:
-        faults, rng = self.faults, self._rng
-        shown: list[Card] = []
-        for card in reversed(spell.cards):
-            left = max((over.pose.x for over in shown if over.pose.x < card.pose.x), default=-9)
-            right = min((over.pose.x for over in shown if over.pose.x >= card.pose.x), default=9)
-            apart = all(math.dist(card.pose.point, over.pose.point) > TOLD_APART for over in shown)
-            if apart and right - left > CARD_WIDTH + TOLD_APART:
-                shown.insert(0, card)
-        if shown[-1].name == BACK:
-            shown = shown[-3:]
-        elif len(shown) > 1 and luck < faults.always_missed:
-            del shown[Random(luck).randrange(len(shown) - 1)]
-        elif luck > 1 - faults.always_doubled:
-            shown.insert(0, Card(shown[-1].name, shown[-1].pose.then(0, TOLD_APART)))
-        elif len(shown) > 1 and 0 < luck - 0.5 < faults.always_misnamed:
-            shown[0] = shown[0]._replace(name=Random(luck).choice(RULEBOOK_DESIGNS))
-        elif len(shown) > 1 and self._chance(faults.card_missed):
-            del shown[rng.randrange(len(shown) - 1)]
-        elif self._chance(faults.card_invented):
-            shown.insert(0, Card(shown[0].name, shown[0].pose.then(-TOLD_APART, 0)))
+    def _read(self, segment: MotionSegment, luck: float) -> tuple[Thing, ...]:
+        """One reading of a pile, with its lowest card first."""
+        shown = _showing(segment.cards)
+        shown = shown[-3:] if shown[-1].name == BACK else self._miscounted(shown, luck)
         things = []
         for n, card in enumerate(shown, 1):
-            name, top = card.name, n == len(shown)
-            if self._chance(faults.top_unread if top else faults.covered_unread):
-                name = UNKNOWN
-            elif top and name != BACK and self._chance(faults.top_misnamed):
-                name = rng.choice(RULEBOOK_DESIGNS)
-            pose = spell.pose.then(*card.pose).then(*(rng.gauss(0, faults.jitter) for _ in "xya"))
+            top = n == len(shown)
+            name, jitter = self._name(card.name, top), self.faults.jitter
+            pose = segment.pose.then(*card.pose).then(*(self._rng.gauss(0, jitter) for _ in "xya"))
             extent = self._pixels(pose.corners())
             outline = extent if top else self._pixels(pose.then(-0.28, 0).corners(0.15))
-            names = {name: rng.uniform(0.85, 1)}
+            names = {name: self._rng.uniform(0.85, 1)}
             things.append(Thing("card", outline, names, extent, () if top else (n,)))
         return tuple(things)
 
-    def _limb(self, reach: Reach, hand: Pose) -> list[Point]:
-        length = math.dist(hand.point, reach.shoulder) + FINGERS
-        return hand.then(0, length / 2 - FINGERS).corners(ARM_WIDTH + 0.3, length)
+    def _miscounted(self, cards: list[Card], luck: float) -> list[Card]:
+        """The face-up cards with at most one mistake: the pile's lasting one, or a fresh one."""
+        faults, covered = self.faults, len(cards) - 1
+        if covered and luck < faults.always_missed:
+            del cards[Random(luck).randrange(covered)]
+        elif luck > 1 - faults.always_doubled:
+            cards.insert(0, Card(cards[-1].name, cards[-1].pose.then(0, PILE_VISION.told_apart)))
+        elif covered and 0 < luck - 0.5 < faults.always_misnamed:
+            cards[0] = cards[0]._replace(name=Random(luck).choice(RULEBOOK_DESIGNS))
+        elif covered and self._chance(faults.card_missed):
+            del cards[self._rng.randrange(covered)]
+        elif self._chance(faults.card_invented):
+            cards.insert(0, Card(cards[0].name, cards[0].pose.then(-PILE_VISION.told_apart, 0)))
+        return cards
 
-    def _arms(self, hands: list[tuple[Reach, Pose]]) -> Iterator[Arm]:
+    def _name(self, name: str, top: bool) -> str:
+        if self._chance(self.faults.top_unread if top else self.faults.covered_unread):
+            return UNKNOWN
+        if top and name != BACK and self._chance(self.faults.top_misnamed):
+            return self._rng.choice(RULEBOOK_DESIGNS)
+        return name
+
+    def _limb(self, reach: ArmReach, hand: Pose) -> list[Point]:
+        length = math.dist(hand.point, reach.shoulder) + PILE_VISION.fingers
+        return hand.then(0, length / 2 - PILE_VISION.fingers).corners(
+            PILE_VISION.arm_width + 0.3, length
+        )
+
+    def _arms(self, hands: list[tuple[ArmReach, Pose]]) -> Iterator[Arm]:
         for n, (reach, hand) in enumerate(hands):
             in_view = abs(hand.x) < HALF_WIDTH + 0.2 and abs(hand.y) < HALF_HEIGHT + 0.2
             meets = any(math.dist(hand.point, other.point) < 1 for _, other in hands[:n])
@@ -205,10 +231,24 @@ class Observer(Observing):
                 box = hand.then(self._rng.gauss(0, 0.12), self._rng.gauss(0.3, 0.15))
                 yield Arm(self._pixels(box.corners(1, 1.7)), self._edge(reach, hand))
 
-    def _edge(self, reach: Reach, hand: Pose) -> Edge:
+    def _edge(self, reach: ArmReach, hand: Pose) -> Edge:
         edge = self.timeline.style.seats[reach.player]
         if reach in self._astray and abs(hand.x) > HALF_WIDTH - 2.2 and abs(hand.y) > 2.1:
             if edge in ("top", "bottom"):
                 return "left" if hand.x < 0 else "right"
             return "top" if hand.y < 0 else "bottom"
         return edge
+
+
+def _showing(cards: Sequence[Card]) -> list[Card]:
+    """Those cards of a pile of which enough is uncovered."""
+    shown: list[Card] = []
+    for card in reversed(cards):
+        left = max((over.pose.x for over in shown if over.pose.x < card.pose.x), default=-9)
+        right = min((over.pose.x for over in shown if over.pose.x >= card.pose.x), default=9)
+        apart = all(
+            math.dist(card.pose.point, over.pose.point) > PILE_VISION.told_apart for over in shown
+        )
+        if apart and right - left > CARD_WIDTH + PILE_VISION.told_apart:
+            shown.insert(0, card)
+    return shown

@@ -7,7 +7,7 @@ from typing import Self
 from companion.games.ruckus.rules.fouls import RuckusFoul
 from vision.observation import Edge
 
-FOULS = (
+RUCKUS_BOT_FOULS = (
     *(RuckusFoul.WRONG_CARD, RuckusFoul.SET_STEAL, RuckusFoul.NO_CARD, RuckusFoul.SHORT_SET),
     *(RuckusFoul.MIXED_SET, RuckusFoul.SPLIT_SET, RuckusFoul.AFTER_OUT, RuckusFoul.FALSE_OUT),
 )
@@ -22,7 +22,7 @@ SEATINGS: tuple[tuple[Edge, ...], ...] = (
 
 
 @dataclass(frozen=True)
-class Style:
+class RuckusStyle:
     """The defaults are a tidy two-player round."""
 
     seats: tuple[Edge, ...] = SEATINGS[0]  # clockwise
@@ -52,7 +52,7 @@ class Style:
             out_on_play=rng.random() < 0.5,
             deals_in_view=in_view,
             leftovers_laid=rng.random() < 0.75 or squared or careless or not in_view,
-            fouls=tuple(rng.sample(FOULS, rng.choice([0, 0, 0, 0, 1, 3]))),
+            fouls=tuple(rng.sample(RUCKUS_BOT_FOULS, rng.choice([0, 0, 0, 0, 1, 3]))),
             bustle=rng.uniform(0.3, 1),
             careless=careless,
         )

@@ -5,12 +5,12 @@ from typing import Any
 
 from companion.games.ruckus.rules.fouls import RuckusFoul
 from datasets.filming.motion import Action
-from datasets.ruckus.style import Style
+from datasets.ruckus.style import RuckusStyle
 
 
 @dataclass
-class Timeline(Action):
-    style: Style
+class RuckusTimeline(Action):
+    style: RuckusStyle
     dealer: int
     scores: list[list[int]] = field(default_factory=list)  # of each round, if its fouls stand
 

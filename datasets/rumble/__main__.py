@@ -8,10 +8,17 @@ import click
 
 from companion.games.rumble.rules.fouls import RumbleFoul
 from datasets.filming.options import film_options
-from datasets.filming.shoot import Camera
+from datasets.filming.shoot import FilmCamera
 from datasets.rumble.acting import play
 from datasets.rumble.film import write_film
-from datasets.rumble.style import BOARDS, FOULS, OUTCOMES, SHOWINGS, VARIATIONS, Style
+from datasets.rumble.style import (
+    BOARDS,
+    OUTCOMES,
+    RUMBLE_BOT_FOULS,
+    SHOWINGS,
+    VARIATIONS,
+    RumbleStyle,
+)
 from datasets.scenes.art import Art, installed_art
 
 
@@ -27,18 +34,20 @@ from datasets.scenes.art import Art, installed_art
 @click.option("--printed/--bare", default=None)
 @click.option("--dealt-in-view/--dealt-already", default=None)
 @click.option("--bustle", type=click.FloatRange(0, 1), help="Pauses, take-backs, heads and bumps.")
-@click.option("--foul", multiple=True, type=click.Choice([*map(str, FOULS), "none"]))
+@click.option("--foul", multiple=True, type=click.Choice([*map(str, RUMBLE_BOT_FOULS), "none"]))
 def main(
     folder: Path,
     seed: int,
-    camera: Camera,
+    camera: FilmCamera,
     plain: bool,
     beginners: bool,
     foul: tuple[str, ...],
     **given: Any,
 ) -> None:
     """Write film.mp4 and truth.json for one simulated game of Rummy Rumble."""
-    style = Style.drawn(seed, given.pop("variation"), given.pop("players"), given.pop("board"))
+    style = RumbleStyle.drawn(
+        seed, given.pop("variation"), given.pop("players"), given.pop("board")
+    )
     style = replace(style, **{name: value for name, value in given.items() if value is not None})
     if beginners:
         style = replace(style, beginners=style.markers)

@@ -1,26 +1,40 @@
 """Acts a game out on the table, with all the dithering and clumsiness of real play."""
 
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from companion.games.rumble.rules.board import ROLLS, Space
 from companion.games.rumble.rules.fouls import RumbleFoul
 from companion.games.rumble.rules.melds import best_melding
-from datasets.rumble.bots import Gift, Turn, write_script
-from datasets.rumble.gestures import Gestures, one
-from datasets.rumble.style import Style
-from datasets.rumble.timeline import Timeline
+from datasets.rumble.bots import ScriptedMove, ScriptedPass, write_script
+from datasets.rumble.gestures import RumbleGestures, one
+from datasets.rumble.style import RumbleStyle
+from datasets.rumble.timeline import RumbleTimeline
 
-# Chances for each turn, at a table with the most bustle.
-PAUSE, TAKE_BACK, TOPPLE, IDLE, LEAN, BUMP = 0.12, 0.06, 0.08, 0.5, 0.1, 0.03
 OUT_OF_VIEW_S = 16.0  # that a recording runs on when a hand is not shown
 
 
+@dataclass(frozen=True)
+class RumbleHabits:
+    """Chances for each turn, at a table with the most bustle."""
+
+    pause: float = 0.12  # the marker stops on its way
+    take_back: float = 0.06
+    topple: float = 0.08
+    idle: float = 0.5
+    lean: float = 0.1
+    bump: float = 0.03
+
+
+RUMBLE_HABITS = RumbleHabits()
+
+
 class _Players:
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: RumbleTimeline) -> None:
         self.timeline, self.style, self.script = timeline, timeline.style, timeline.script
         self.rng = Random(f"acting {timeline.seed}")
-        self.gestures = Gestures(timeline, self.rng)
+        self.gestures = RumbleGestures(timeline, self.rng)
         self.held = [len(hand) for hand in self.script.dealt]
         self.t = 0.0
 
@@ -30,7 +44,7 @@ class _Players:
     def _wait(self, least: float, most: float) -> None:
         self.t += self.rng.uniform(least, most)
 
-    def _tell(
+    def _note(
         self, t: float, kind: str, player: int, foul: RumbleFoul | None, **facts: Any
     ) -> None:
         event = {"t": round(t, 2), "kind": kind, "player": player, **facts}
@@ -41,7 +55,7 @@ class _Players:
         visited = {
             at
             for play in self.script.plays
-            if isinstance(play, Turn)
+            if isinstance(play, ScriptedMove)
             for at in (play.to, play.took)
         }
         spare = sorted(set(cards) - visited)
@@ -53,7 +67,7 @@ class _Players:
         self.timeline.board = cards
         self.t = gestures.deal(1.5 * style.dealt_in_view, cards)
         if covered:
-            self._tell(self.t, "deal", style.setup.dealer, RumbleFoul.BAD_SETUP)
+            self._note(self.t, "deal", style.setup.dealer, RumbleFoul.BAD_SETUP)
         for player, marker in enumerate(style.markers):
             gestures.stand(player, 0.001, self.rng.choice(style.board.starts[marker]))
             for name in self.script.dealt[player] * style.face_up:
@@ -62,14 +76,14 @@ class _Players:
         self._wait(3.5, 5)
         self.t += 2 * bool(covered)
 
-    def _others(self, turn: Turn, steps: range) -> list[Space]:
+    def _others(self, turn: ScriptedMove, steps: range) -> list[Space]:
         """Where else the marker might be put on the way."""
         board, marker = self.style.board, self.style.markers[turn.player]
         stand = self.gestures.stands[turn.player]
         origin = stand if stand in board.spaces else None
         return sorted({at for n in steps for at in board.landings(marker, origin, n)} - {turn.to})
 
-    def _dither(self, turn: Turn) -> None:
+    def _dither(self, turn: ScriptedMove) -> None:
         gestures, player = self.gestures, turn.player
         origin, distance = gestures.stands[player], self.style.board.distance
         on_the_way = [
@@ -77,11 +91,11 @@ class _Players:
             for at in self._others(turn, range(1, turn.roll))
             if distance("", origin, at) + distance("", at, turn.to) == turn.roll
         ]
-        if on_the_way and self._chance(PAUSE):
+        if on_the_way and self._chance(RUMBLE_HABITS.pause):
             self.t, _ = gestures.move(player, self.t, self.rng.choice(on_the_way))
             self._wait(0.4, 3)
         elif (others := self._others(turn, range(turn.roll, turn.roll + 1))) and self._chance(
-            TAKE_BACK
+            RUMBLE_HABITS.take_back
         ):
             at = self.rng.choice(others)
             card = gestures.cards.get(at) if self.rng.random() < 0.5 else None
@@ -94,18 +108,18 @@ class _Players:
                 )
             self._wait(0.5, 2)
 
-    def turn(self, turn: Turn) -> None:
+    def turn(self, turn: ScriptedMove) -> None:
         gestures, player, seats = self.gestures, turn.player, self.style.setup.seats
-        if self._chance(BUMP):
+        if self._chance(RUMBLE_HABITS.bump):
             self.t = gestures.bump(self.t + 0.3)
-        if self._chance(IDLE):
+        if self._chance(RUMBLE_HABITS.idle):
             other = self.rng.choice(seats)
             gestures.idle(
                 other,
                 self.t + self.rng.uniform(0.6, 3),
                 self.held[other] * (not self.style.face_up),
             )
-        if self._chance(LEAN):
+        if self._chance(RUMBLE_HABITS.lean):
             gestures.lean(self.rng.choice(seats), self.t + self.rng.uniform(0, 3))
         # A wrong distance is a foul that nobody could see without the die.
         seen = self.rng.random() >= self.style.dice_unseen or turn.foul is RumbleFoul.WRONG_DISTANCE
@@ -115,21 +129,21 @@ class _Players:
             self._dither(turn)
         self.t, landed = gestures.move(player, self.t, turn.to, turn.took)
         facts = {"roll": turn.roll, "roll_seen": seen, "to": list(turn.to), "card": turn.card}
-        self._tell(landed, "move", player, turn.foul, **facts)
+        self._note(landed, "move", player, turn.foul, **facts)
         self.held[player] += bool(turn.card)
         if turn.card and self.style.face_up:
             self.t = gestures.add_to_row(player, self.t, turn.card)
         self._wait(0.4, 1.4)
-        if self._chance(TOPPLE):
+        if self._chance(RUMBLE_HABITS.topple):
             self.t = gestures.topple(self.rng.choice(seats), self.t)
 
-    def gift(self, gift: Gift) -> None:
+    def gift(self, gift: ScriptedPass) -> None:
         if self.style.face_up:
             self.t = self.gestures.take_from_row(gift.giver, self.t, gift.card)
             met = self.t = self.gestures.add_to_row(gift.player, self.t, gift.card)
         else:
             self.t, met = self.gestures.hand_over(gift.giver, gift.player, self.t)
-        self._tell(met, "pass", gift.player, gift.foul, **{"from": gift.giver, "card": gift.card})
+        self._note(met, "pass", gift.player, gift.foul, **{"from": gift.giver, "card": gift.card})
         self.held[gift.giver] -= 1
         self.held[gift.player] += 1
         self._wait(0.6, 1.4)
@@ -173,14 +187,14 @@ class _Players:
         return t
 
 
-def play(seed: int, style: Style | None = None) -> Timeline:
+def play(seed: int, style: RumbleStyle | None = None) -> RumbleTimeline:
     """A whole game, from the deal to the hands laid down."""
-    style = style or Style.drawn(seed)
-    timeline = Timeline(seed, style, write_script(seed, style))
+    style = style or RumbleStyle.drawn(seed)
+    timeline = RumbleTimeline(seed, style, write_script(seed, style))
     players = _Players(timeline)
     players.deal()
     for each in timeline.script.plays:
-        if isinstance(each, Turn):
+        if isinstance(each, ScriptedMove):
             players.turn(each)
         else:
             players.gift(each)

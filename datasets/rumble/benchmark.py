@@ -11,13 +11,16 @@ from companion.games.rumble.referee import RumbleReferee, rumble_report
 from companion.games.rumble.referee.round_log import rumble_match
 from companion.games.rumble.rules.plays import Knock
 from companion.referee.refereed_game import tap_entry
+from datasets.filming.benchmarking import benchmark_options
 from datasets.filming.judging import LATE_S, Json, mark_events, mark_scores, summary
 from datasets.rumble.acting import play
-from datasets.rumble.observer import Observer
+from datasets.rumble.observer import RumbleFaults, RumbleObserver
 from vision.observation import Observation
 
 
-def refereeing(observer: Observer, referee: RumbleReferee, game: Game) -> Iterator[Observation]:
+def refereeing(
+    observer: RumbleObserver, referee: RumbleReferee, game: Game
+) -> Iterator[Observation]:
     """Referee a whole game, pausing after each observation. The knock is the only tap."""
     knock = observer.timeline.truth()["knock"]
     for seen in observer:
@@ -32,7 +35,7 @@ def refereeing(observer: Observer, referee: RumbleReferee, game: Game) -> Iterat
         game.add(entry)
 
 
-def marked(observer: Observer) -> tuple[Counter[str], dict[str, list[Json]]]:
+def marked(observer: RumbleObserver) -> tuple[Counter[str], dict[str, list[Json]]]:
     """The figures for one game, and what went wrong in it."""
     truth, game = observer.timeline.truth(), Game(observer.timeline.style.setup)
     accused: dict[int, Event] = {}
@@ -63,14 +66,12 @@ def marked(observer: Observer) -> tuple[Counter[str], dict[str, list[Json]]]:
 
 
 @click.command()
-@click.option("--games", default=200, type=click.IntRange(1))
-@click.option("--seed", default=0, type=click.IntRange(0), help="The first game's seed.")
-@click.option("--verbose", is_flag=True, help="List every mistake.")
-def main(games: int, seed: int, verbose: bool) -> None:
+@benchmark_options
+def main(games: int, seed: int, noise: float, verbose: bool) -> None:
     """Referee simulated games of Rummy Rumble, and print how well it went."""
     totals = Counter[str]()
     for number in range(seed, seed + games):
-        marks, faults = marked(Observer(play(number)))
+        marks, faults = marked(RumbleObserver(play(number), RumbleFaults().times(noise)))
         totals += marks
         for word, event in ((w, e) for w, events in faults.items() for e in events if verbose):
             click.echo(

@@ -15,15 +15,23 @@ from companion.games.rumble.rules.fouls import RumbleFoul
 from companion.games.rumble.rules.matchup import lay_down, verify_counts, verify_points
 from companion.games.rumble.rules.melds import best_melding
 from companion.games.rumble.rules.round import BEGINNER_CARDS, ending
-from datasets.rumble.style import Style
-
-LUCK = 22  # cards to choose from
-FOUL_CHANCE, GRANTED = 0.2, 0.75
-MOST_TURNS, FUSSY_TRIES = 14, 40  # for each player; and games played in search of an outcome
+from datasets.rumble.style import RumbleStyle
 
 
 @dataclass(frozen=True)
-class Turn:
+class ScriptSettings:
+    luck: int = 22  # cards to choose the best from
+    foul_chance: float = 0.2  # at each opportunity
+    granted: float = 0.75  # the chance that a fair ask gets a card
+    most_turns: int = 14  # for each player
+    fussy_tries: int = 40  # games played in search of the outcome that is asked for
+
+
+SCRIPTING = ScriptSettings()
+
+
+@dataclass(frozen=True)
+class ScriptedMove:
     player: int
     roll: int
     to: Space
@@ -33,7 +41,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Gift:
+class ScriptedPass:
     player: int
     giver: int
     card: str
@@ -44,7 +52,7 @@ class Gift:
 class Script:
     board: dict[Space, str]
     dealt: list[list[str]]
-    plays: list[Turn | Gift] = field(default_factory=list)
+    plays: list[ScriptedMove | ScriptedPass] = field(default_factory=list)
     hands: list[list[str]] = field(default_factory=list)
     result: Result | None = None
     knocked: bool = False
@@ -65,8 +73,8 @@ def _worth(hand: list[str]) -> float:
     )
 
 
-class _Table:
-    def __init__(self, style: Style, rng: Random) -> None:
+class _BotGame:
+    def __init__(self, style: RumbleStyle, rng: Random) -> None:
         self.style, self.setup, self.board, self.rng = style, style.setup, style.board, rng
         self.deck = rng.sample(DECK, len(DECK))
         self.hands: list[list[str]] = [[] for _ in style.markers]
@@ -82,7 +90,10 @@ class _Table:
         self.fouls = list(style.fouls)
 
     def _draw(self, player: int) -> str:
-        hand, choice = self.hands[player], self.rng.sample(self.deck, min(LUCK, len(self.deck)))
+        hand, choice = (
+            self.hands[player],
+            self.rng.sample(self.deck, min(SCRIPTING.luck, len(self.deck))),
+        )
         choice = [card for card in choice if card != WILD or self.rng.random() < 0.25] or choice
         card = max(choice, key=lambda card: _worth([*hand, card]))
         self.deck.remove(card)
@@ -90,7 +101,7 @@ class _Table:
         return card
 
     def _commits(self, foul: RumbleFoul) -> bool:
-        if foul not in self.fouls or self.rng.random() > FOUL_CHANCE:
+        if foul not in self.fouls or self.rng.random() > SCRIPTING.foul_chance:
             return False
         self.fouls.remove(foul)
         return True
@@ -125,7 +136,7 @@ class _Table:
             self.lying.remove(took)
             card = self.script.board[took] = self._draw(player)
         self.markers[player] = to
-        self.script.plays.append(Turn(player, roll, to, took, card, foul))
+        self.script.plays.append(ScriptedMove(player, roll, to, took, card, foul))
         return to
 
     def _both_reach(self, player: int, roll: int, steps: int) -> bool:
@@ -138,12 +149,12 @@ class _Table:
             if giver == player or not self.hands[giver]:
                 continue
             fair = self.markers[giver] == self.markers[player]
-            if self.rng.random() < GRANTED if fair else self._commits(RumbleFoul.BAD_ASK):
+            if self.rng.random() < SCRIPTING.granted if fair else self._commits(RumbleFoul.BAD_ASK):
                 card = max(self.hands[giver], key=lambda c: _worth([*self.hands[player], c]))
                 self.hands[giver].remove(card)
                 self.hands[player].append(card)
                 self.script.plays.append(
-                    Gift(player, giver, card, None if fair else RumbleFoul.BAD_ASK)
+                    ScriptedPass(player, giver, card, None if fair else RumbleFoul.BAD_ASK)
                 )
 
     def ends(self, player: int, turns: int) -> bool:
@@ -162,7 +173,7 @@ class _Table:
 
     def play(self) -> Script:
         player, players = self.style.first, len(self.style.markers)
-        for turns in range(1, MOST_TURNS * players):
+        for turns in range(1, SCRIPTING.most_turns * players):
             foul = None
             if players > 1 and turns > 1 and self._commits(RumbleFoul.OUT_OF_TURN):
                 player, foul = self.setup.left_of(player), RumbleFoul.OUT_OF_TURN
@@ -175,11 +186,13 @@ class _Table:
         return self.script
 
 
-def write_script(seed: int, style: Style) -> Script:
+def write_script(seed: int, style: RumbleStyle) -> Script:
     """A game that ends as the style asks; or, if that proves too rare, in any way."""
     attempt = 0
     while True:
-        script = _Table(style, Random(f"game {seed} {attempt}")).play()
-        if script.result and (script.result.outcome == style.outcome or attempt > FUSSY_TRIES):
+        script = _BotGame(style, Random(f"game {seed} {attempt}")).play()
+        if script.result and (
+            script.result.outcome == style.outcome or attempt > SCRIPTING.fussy_tries
+        ):
             return script
         attempt += 1

@@ -7,8 +7,17 @@ import cv2
 
 from companion.games.rumble.rules.board import ROLLS
 from datasets.filming.motion import CARD_WIDTH
-from datasets.filming.shoot import Camera, Prop, Studio
-from datasets.rumble.timeline import BOARD, DIE, FALLEN, MARKER, PITCH, STANDING, THROWN, Timeline
+from datasets.filming.shoot import FilmCamera, Prop, Studio
+from datasets.rumble.timeline import (
+    BOARD,
+    DIE,
+    MARKER,
+    PITCH,
+    STANDING,
+    THROWN,
+    TOPPLED,
+    RumbleTimeline,
+)
 from datasets.scenes import paint, pieces
 from datasets.scenes.art import Art, lettering
 from datasets.scenes.faces import StandardDeck
@@ -21,7 +30,7 @@ MAT_RIM = 0.15  # card lengths
 
 
 class RumbleStudio(Studio):
-    def __init__(self, timeline: Timeline, art: Art, camera: Camera) -> None:
+    def __init__(self, timeline: RumbleTimeline, art: Art, camera: FilmCamera) -> None:
         self.timeline = timeline
         super().__init__(timeline, len(timeline.style.seats), art, camera, timeline.style.tilt)
 
@@ -32,7 +41,7 @@ class RumbleStudio(Studio):
         props = {name: Prop(face.sprite, CARD_WIDTH * scale, scale) for name, face in faces.items()}
         for colour in self.timeline.style.markers:
             body = pieces.plastic(rng, colour)
-            for posture, fallen in ((STANDING, False), (FALLEN, True)):
+            for posture, fallen in ((STANDING, False), (TOPPLED, True)):
                 props[posture + colour] = _piece(
                     pieces.posed_marker(rng, body, fallen), MARKER * scale * (1.3 if fallen else 1)
                 )
@@ -50,7 +59,7 @@ def _piece(sprite: Array, size: float) -> Prop:
     )
 
 
-def _mat(timeline: Timeline, art: Art, rng: Random, width: int, height: int) -> Array:
+def _mat(timeline: RumbleTimeline, art: Art, rng: Random, width: int, height: int) -> Array:
     """The printed board."""
     board, font = timeline.style.board, art.font(rng)
     mat = paint.flat(width, height, paint.hsv(rng.uniform(90, 260), 0.7, rng.uniform(0.15, 0.45)))
@@ -80,6 +89,6 @@ def _mat(timeline: Timeline, art: Art, rng: Random, width: int, height: int) -> 
     return paint.with_alpha(cv2.GaussianBlur(mat, (3, 3), 0))
 
 
-def write_film(folder: Path, timeline: Timeline, art: Art, camera: Camera) -> None:
+def write_film(folder: Path, timeline: RumbleTimeline, art: Art, camera: FilmCamera) -> None:
     """Write `film.mp4` and `truth.json`."""
     RumbleStudio(timeline, art, camera).write(folder, timeline.truth())

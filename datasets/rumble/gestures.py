@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from random import Random
 
 from companion.games.rumble.rules.board import Space
-from datasets.filming.motion import HALF_HEIGHT, HALF_WIDTH, Card, Pose, Spell
+from datasets.filming.motion import HALF_HEIGHT, HALF_WIDTH, Card, MotionSegment, Pose
 from datasets.filming.people import People
-from datasets.rumble.timeline import BOARD, FALLEN, STANDING, THROWN, Timeline
+from datasets.rumble.timeline import BOARD, STANDING, THROWN, TOPPLED, RumbleTimeline
 from vision.labels import BACK
 
 ORIGIN = Pose(0, 0)
-FANNED, BETWEEN_MELDS = 0.21, 0.95  # card lengths
+FANNED, MELD_GAP = 0.21, 0.95  # card lengths
 ON_THE_BOARD = 0.1  # the chance that the die stops among the cards
 SAME_PLACE = 0.03  # and that it stops where it lay before
 
@@ -20,19 +20,21 @@ def one(name: str) -> tuple[Card, ...]:
     return (Card(name, ORIGIN),)
 
 
-class Gestures(People):
+class RumbleGestures(People):
     """Each takes the time at which it may begin, and returns the time at which it is over."""
 
-    def __init__(self, timeline: Timeline, rng: Random) -> None:
+    def __init__(self, timeline: RumbleTimeline, rng: Random) -> None:
         super().__init__(timeline, timeline.style.seats, rng)
         self.timeline, self.style, self.scale = timeline, timeline.style, timeline.scale
         self.middle = Pose(rng.gauss(0, 0.05), rng.gauss(0, 0.03), self.style.turned)
         self.mat = self.rest(-1, one(BOARD), self.middle) if self.style.printed else None
-        self.cards: dict[Space, Spell] = {}
-        self.markers: dict[int, Spell] = {}
+        self.cards: dict[Space, MotionSegment] = {}
+        self.markers: dict[int, MotionSegment] = {}
         self.stands: dict[int, Space] = {}
-        self.die: Spell | None = None
-        self._rows: dict[int, dict[int, Spell]] = {player: {} for player in self.style.setup.seats}
+        self.die: MotionSegment | None = None
+        self._rows: dict[int, dict[int, MotionSegment]] = {
+            player: {} for player in self.style.setup.seats
+        }
         self._untidy: dict[Space, Pose] = {}
 
     def space(self, at: Space) -> Pose:
@@ -42,10 +44,12 @@ class Gestures(People):
             self._untidy[at] = Pose(self.rng.gauss(0, spread), self.rng.gauss(0, spread), turn)
         return self.middle.then(*self.timeline.on_board(at)).then(*self._untidy[at])
 
-    def stand(self, player: int, t: float, at: Space) -> Spell:
+    def stand(self, player: int, t: float, at: Space) -> MotionSegment:
         """Put a marker on a space, beside any that are there."""
         others = [
-            spell.pose for p, spell in self.markers.items() if self.stands[p] == at and p != player
+            segment.pose
+            for p, segment in self.markers.items()
+            if self.stands[p] == at and p != player
         ]
         vary, space = self.rng.uniform, self.space(at)
         reach = self.scale * (2.2 if others else 1)
@@ -54,12 +58,12 @@ class Gestures(People):
             choices, key=lambda p: min((math.dist(p.point, o.point) for o in others), default=0)
         )
         colour = self.style.markers[player]
-        spell = self.markers[player] = self.rest(t, one(STANDING + colour), pose)
+        segment = self.markers[player] = self.rest(t, one(STANDING + colour), pose)
         self.stands[player], board = at, self.style.board
         own = at in board.starts[colour] or (colour == "red" and at in board.red)
         if own and self.style.printed:
-            self.timeline.camouflaged.add(spell)
-        return spell
+            self.timeline.camouflaged.add(segment)
+        return segment
 
     def deal(self, t: float, cards: dict[Space, str]) -> float:
         dealer, path = self.style.setup.dealer, []
@@ -97,8 +101,8 @@ class Gestures(People):
         if not in_sight:
             return t + 1.0
         if player is not None:
-            self.timeline.spells.append(
-                Spell(
+            self.timeline.segments.append(
+                MotionSegment(
                     t, t := t + 0.6, one(f"{THROWN}{value}"), self.off_table(player, place), place
                 )
             )
@@ -114,7 +118,9 @@ class Gestures(People):
         landed = t + 0.15 + self.travel(lifted.pose, self.space(to)) * 1.3
         stood = self.stand(player, landed, to)
         lifted.end = t + 0.15
-        self.timeline.spells.append(Spell(lifted.end, landed, stood.cards, lifted.pose, stood.pose))
+        self.timeline.segments.append(
+            MotionSegment(lifted.end, landed, stood.cards, lifted.pose, stood.pose)
+        )
         path = [(t, lifted.pose), (lifted.end, lifted.pose), (landed, stood.pose)]
         card = self.cards.pop(took) if took else None
         reach = self.reach(player, [*path, (landed + 0.35, (card or stood).pose)])
@@ -122,13 +128,15 @@ class Gestures(People):
             self._carry_off(card, landed + 0.35, reach.end, reach.path[-1][1])
         return reach.end, landed
 
-    def _carry_off(self, lying: Spell, t: float, gone: float, outside: Pose) -> None:
+    def _carry_off(self, lying: MotionSegment, t: float, gone: float, outside: Pose) -> None:
         lying.end = t
-        self.timeline.spells.append(Spell(t, gone, lying.cards, lying.pose, outside, held=True))
+        self.timeline.segments.append(
+            MotionSegment(t, gone, lying.cards, lying.pose, outside, held=True)
+        )
 
     def place(
         self, player: int, t: float, cards: tuple[Card, ...], pose: Pose
-    ) -> tuple[float, Spell]:
+    ) -> tuple[float, MotionSegment]:
         t += self.travel(self.off_table(player, pose), pose) * 1.25
         reach = self.reach(player, [(t, pose), (t + 0.2, pose)])
         self.carry(reach, cards)
@@ -139,7 +147,7 @@ class Gestures(People):
         standing, t = self.markers[player], t + 0.9
         standing.end = t
         pose = standing.pose.then(0, 0, self.rng.uniform(0, math.tau)).then(0, 0.18 * self.scale)
-        self.markers[player] = self.rest(t, one(FALLEN + self.style.markers[player]), pose)
+        self.markers[player] = self.rest(t, one(TOPPLED + self.style.markers[player]), pose)
         return self.reach(self.rng.choice(self.style.setup.seats), [(t, pose)]).end
 
     def bump(self, t: float) -> float:
@@ -154,15 +162,15 @@ class Gestures(People):
             vary(-0.4, 0.4), vary(-0.12, 0.12), self.style.turned + vary(-0.04, 0.04)
         )
 
-        def moved(spell: Spell, layer: int) -> Spell:
-            x, y, angle = spell.pose
+        def moved(segment: MotionSegment, layer: int) -> MotionSegment:
+            x, y, angle = segment.pose
             pose = self.middle.then(*Pose(0, 0, -was.angle).then(x - was.x, y - was.y, angle))
-            return self.slide(spell, t + layer * 1e-3, 0.3, pose)
+            return self.slide(segment, t + layer * 1e-3, 0.3, pose)
 
         self.mat = moved(self.mat, 0)
-        self.cards = {at: moved(spell, 1) for at, spell in self.cards.items()}
-        hidden = [p for p, spell in self.markers.items() if spell in self.timeline.camouflaged]
-        self.markers = {player: moved(spell, 2) for player, spell in self.markers.items()}
+        self.cards = {at: moved(segment, 1) for at, segment in self.cards.items()}
+        hidden = [p for p, segment in self.markers.items() if segment in self.timeline.camouflaged]
+        self.markers = {player: moved(segment, 2) for player, segment in self.markers.items()}
         self.timeline.camouflaged.update(self.markers[player] for player in hidden)
         return t + 0.8
 
@@ -182,8 +190,8 @@ class Gestures(People):
 
         giving = self.reach(giver, [(t, grip(giver)), (t + hold, grip(giver))])
         taking = self.reach(taker, [(t + hold / 3, grip(taker)), (t + hold + 0.1, grip(taker))])
-        self.timeline.spells.append(
-            Spell(giving.start, t, one(BACK), giving.path[0][1], meeting, True)
+        self.timeline.segments.append(
+            MotionSegment(giving.start, t, one(BACK), giving.path[0][1], meeting, True)
         )
         held = self.rest(t, one(BACK), meeting, held=True)
         self._carry_off(held, t + hold + 0.1, taking.end, taking.path[-1][1])
@@ -203,7 +211,7 @@ class Gestures(People):
 
     def take_from_row(self, player: int, t: float, name: str) -> float:
         row = self._rows[player]
-        slot = next(slot for slot, spell in row.items() if spell.cards[0].name == name)
+        slot = next(slot for slot, segment in row.items() if segment.cards[0].name == name)
         return self.pick_up(player, t + 1.0, row.pop(slot))
 
     def sweep(self, t: float, heap_stays: bool) -> float:
@@ -213,24 +221,26 @@ class Gestures(People):
         heap, clocks = [], dict.fromkeys(seats, t + 1.0)
         while things:
             player, first = min(seats, key=clocks.__getitem__), things[0].pose
-            armful = [spell for spell in things if math.dist(spell.pose.point, first.point) < 1.7]
-            things, start = [spell for spell in things if spell not in armful], clocks[player]
+            armful = [
+                segment for segment in things if math.dist(segment.pose.point, first.point) < 1.7
+            ]
+            things, start = [segment for segment in things if segment not in armful], clocks[player]
             self.reach(player, [(start, first), (start + 0.6, ORIGIN)])
-            for spell in armful:
+            for segment in armful:
                 pose = Pose(vary(-0.35, 0.35), vary(-0.3, 0.3), vary(0, math.tau))
-                heap.append(self.slide(spell, start, 0.6, pose))
+                heap.append(self.slide(segment, start, 0.6, pose))
             clocks[player] += vary(1.4, 2)
         t = max(clocks.values())
         if heap_stays:
             return t
         reach = self.reach(seats[0], [(t, ORIGIN), (t + 0.4, ORIGIN)])
-        for spell in heap:
-            self._carry_off(spell, t + 0.4, reach.end, reach.path[-1][1])
+        for segment in heap:
+            self._carry_off(segment, t + 0.4, reach.end, reach.path[-1][1])
         return reach.end
 
     def lay_down(
         self, player: int, t: float, melds: Sequence[Sequence[str]]
-    ) -> tuple[float, list[Spell]]:
+    ) -> tuple[float, list[MotionSegment]]:
         """Each meld is a fan; a second row begins when the first is full."""
         chair, scale, laid = self.chairs[player], self.scale, []
         half = min(chair.half - 1.5, 2.6)
@@ -244,9 +254,9 @@ class Gestures(People):
                 Card(name, Pose(n * FANNED * scale, gauss(0, 0.01), gauss(0, 0.02)))
                 for n, name in enumerate(meld)
             )
-            t, spell = self.place(
+            t, segment = self.place(
                 player, t, fan, chair.at(across, depth + gauss(0, 0.05), gauss(0, 0.08))
             )
-            laid.append(spell)
-            across += width + BETWEEN_MELDS * scale
+            laid.append(segment)
+            across += width + MELD_GAP * scale
         return t, laid

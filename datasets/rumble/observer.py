@@ -1,8 +1,8 @@
-"""What a watcher would report of a game, faults and all, without drawing a pixel."""
+"""What vision would report of a simulated game of Rummy Rumble, misreadings and all."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from companion.games.rumble.referee.marker_tracks import SIMILAR_COLOURS
 from companion.referee.places import distance_to_segment, middle
@@ -11,57 +11,70 @@ from datasets.filming.motion import (
     HALF_HEIGHT,
     HALF_WIDTH,
     HEAD_RADIUS,
+    ArmReach,
     Lean,
+    MotionSegment,
     Pose,
-    Reach,
-    Spell,
 )
-from datasets.filming.observing import SIZE, Observing
-from datasets.rumble.timeline import BOARD, DIE, FALLEN, MARKER, STANDING, THROWN, Timeline
+from datasets.filming.observing import DROPOUT_S, SIZE, Faults, SimulatedObserver
+from datasets.rumble.timeline import BOARD, DIE, MARKER, STANDING, THROWN, TOPPLED, RumbleTimeline
 from vision.labels import BACK, FACES, JOKER, UNKNOWN
 from vision.observation import Arm, Observation, Outline, Point, Thing
 
-SETTLE_S, SECOND_LOOK_S = 0.35, 0.5
-HALF_ARM, FINGERS, LEAN = 0.5, 0.4, 0.13  # card lengths
-BURIED, HALF_COVERED = 0.17, 0.6  # how near its middle another card must lie
-
-_Cover = tuple[Point, Point, float]
+_Cover = tuple[Point, Point, float]  # whatever is within a radius of a segment
 
 
 @dataclass(frozen=True)
-class Faults:
-    """The chance of each mistake: for a reading, unless it is said to last."""
+class BoardVisionSettings:
+    """How vision is taken to work when it makes no mistake. Lengths are in card lengths."""
 
+    settle_s: float = 0.35  # from coming to rest to being reported
+    second_look_s: float = 0.5  # from a request for a new reading to that reading
+    half_arm: float = 0.5
+    fingers: float = 0.4  # from the fingertips back to the middle of the hand
+    parallax: float = 0.13  # of a standing marker, at the side of the picture
+    # How near a card's middle another card must lie:
+    buried: float = 0.17
+    half_covered: float = 0.6
+
+
+BOARD_VISION = BoardVisionSettings()
+
+
+@dataclass(frozen=True)
+class RumbleFaults(Faults):
+    jitter: float = 0.006
+    # For each reading:
     card_missed: float = 0.01
     card_unread: float = 0.02
     card_misnamed: float = 0.005
-    card_illegible: float = 0.003  # for as long as it lies still
     covered_unread: float = 0.06
-    wilds_unknown: float = 0.2  # a game
-    phantom_card: float = 0.03  # on an empty printed space, for good
-    phantom_back: float = 0.02  # there too, whenever a hand is near
-    phantom_die: float = 0.02  # on a card, for as long as it lies
-    phantom_marker: float = 0.003
-    phantom_start: float = 0.1  # a START circle taken for its marker, for good
     marker_missed: float = 0.05
-    marker_invisible: float = 0.02  # for as long as it stands
-    marker_camouflaged: float = 0.35  # the same, on its own colour
     marker_discoloured: float = 0.04
     die_missed: float = 0.02
     die_misread: float = 0.03
-    dropout: float = 0.002  # a thing, an observation
-    head_unnoticed: float = 0.5
+    # For a thing, as long as it lies still:
+    card_illegible: float = 0.003
+    phantom_die: float = 0.02  # on a card
+    phantom_marker: float = 0.003  # on a card
+    marker_invisible: float = 0.02
+    marker_camouflaged: float = 0.35  # invisible, on its own colour
+    # For a whole game:
+    wilds_unknown: float = 0.2
+    phantom_card: float = 0.03  # on each empty printed space
+    phantom_back: float = 0.02  # there too, whenever a hand is near
+    phantom_start: float = 0.1  # each START circle is taken for its marker
+    # For each observation:
+    dropout: float = 0.002  # of each thing
     arm_missed: float = 0.1
     wrong_edge: float = 0.3  # a hand near a corner
-    jitter: float = 0.006  # card lengths
-
-
-FLAWLESS = Faults(*[0.0] * len(fields(Faults)))
+    # For a whole visit to the table:
+    head_unnoticed: float = 0.5
 
 
 @dataclass
-class _Look:
-    """What the watcher remembers of something that lies still."""
+class _ThingMemory:
+    """The latest reading of something that lies still, and its lasting faults."""
 
     points: list[Point]
     flawed: bool
@@ -71,11 +84,11 @@ class _Look:
     blind_until: float = 0.0
 
 
-class Observer(Observing):
-    def __init__(self, timeline: Timeline, faults: Faults | None = None) -> None:
-        self.timeline, self.faults, self._scale = timeline, faults or Faults(), timeline.scale
+class RumbleObserver(SimulatedObserver):
+    def __init__(self, timeline: RumbleTimeline, faults: RumbleFaults | None = None) -> None:
+        self.timeline, self.faults, self._scale = timeline, faults or RumbleFaults(), timeline.scale
         super().__init__(timeline, timeline.style.tilt, first=0.01)
-        self._looks: dict[Spell, _Look] = {}
+        self._looks: dict[MotionSegment, _ThingMemory] = {}
         self._unnoticed = [n for n in timeline.leans if self._chance(self.faults.head_unnoticed)]
         self._wild = UNKNOWN if self._chance(self.faults.wilds_unknown) else JOKER
         board = timeline.style.board
@@ -86,9 +99,9 @@ class Observer(Observing):
             self._prints += [(starts[0], STANDING + colour)] * self._chance(
                 self.faults.phantom_start
             )
-        self._printed: dict[Spell, list[Spell]] = {}
-        self._lying: list[Spell] = []
-        self._covered: dict[Spell, float] = {}
+        self._printed: dict[MotionSegment, list[MotionSegment]] = {}
+        self._lying: list[MotionSegment] = []
+        self._covered: dict[MotionSegment, float] = {}
 
     def _band(self, start: Point, end: Point, radius: float) -> Outline:
         angle = math.atan2(start[0] - end[0], end[1] - start[1])
@@ -96,28 +109,28 @@ class Observer(Observing):
         return self._pixels(band.corners(2 * radius, math.dist(start, end) + 2 * radius))
 
     def _observe(
-        self, t: float, spells: list[Spell], reaches: list[Reach], leans: list[Lean]
+        self, t: float, segments: list[MotionSegment], reaches: list[ArmReach], leans: list[Lean]
     ) -> Observation:
         if (shift := self.timeline.shift(t)) != self._shift:
             self._shift = shift
             for look in self._looks.values():
-                look.things, look.due = None, t + SETTLE_S
+                look.things, look.due = None, t + BOARD_VISION.settle_s
         hands = [(reach, reach.at(t)) for reach in reaches]
-        hidden = [(hand.point, reach.shoulder, HALF_ARM) for reach, hand in hands]
+        hidden = [(hand.point, reach.shoulder, BOARD_VISION.half_arm) for reach, hand in hands]
         heads = [(lean, (lean.at(t).point, lean.away.point, HEAD_RADIUS)) for lean in leans]
         hidden += [head for lean, head in heads if lean not in self._unnoticed]
         unnoticed = [head for lean, head in heads if lean in self._unnoticed]
-        travelling = (spell for spell in spells if spell.to or spell.held)
+        travelling = (segment for segment in segments if segment.to or segment.held)
         moving = [(s.at(t).point, s.at(max(s.start, t - 0.2)).point, 0.45) for s in travelling]
         things = [
-            self._thing(BACK, spell.at(t).then(*spell.cards[-1].pose))
-            for spell in spells
-            if spell.held and spell.cards[0].name == BACK and self._in_view(spell.at(t).point)
+            self._thing(BACK, segment.at(t).then(*segment.cards[-1].pose))
+            for segment in segments
+            if segment.held and segment.cards[0].name == BACK and self._in_view(segment.at(t).point)
             if self._chance(0.8)
         ]
         waiting: list[_Cover] = []
-        for spell in self._at_rest(spells):
-            things += self._report(spell, t, [*hidden, *moving], unnoticed, waiting)
+        for segment in self._at_rest(segments):
+            things += self._report(segment, t, [*hidden, *moving], unnoticed, waiting)
         return Observation(
             t,
             SIZE,
@@ -128,33 +141,35 @@ class Observer(Observing):
             tuple(self._band(*cover) for cover in (*moving, *waiting)),
         )
 
-    def _at_rest(self, spells: list[Spell]) -> list[Spell]:
+    def _at_rest(self, segments: list[MotionSegment]) -> list[MotionSegment]:
         """What lies on the table, lowest first, with any print that passes for a thing."""
-        lying = [spell for spell in spells if not spell.to and not spell.held]
+        lying = [segment for segment in segments if not segment.to and not segment.held]
         if lying != self._lying:
             self._lying, self._showing = lying, []
-            for spell in lying:
-                self._showing += self._print_of(spell) if spell.cards[0].name == BOARD else [spell]
+            for segment in lying:
+                self._showing += (
+                    self._print_of(segment) if segment.cards[0].name == BOARD else [segment]
+                )
             cards = [
-                (spell, [spell.pose.then(*card.pose).point for card in spell.cards])
-                for spell in self._showing
-                if spell.cards[0].name in (*FACES, UNKNOWN, BACK)
+                (segment, [segment.pose.then(*card.pose).point for card in segment.cards])
+                for segment in self._showing
+                if segment.cards[0].name in (*FACES, UNKNOWN, BACK)
             ]
             self._covered = {
-                spell: min(
+                segment: min(
                     (math.dist(own[0], p) for _, over in cards[n + 1 :] for p in over), default=9
                 )
                 / self._scale
-                for n, (spell, own) in enumerate(cards)
+                for n, (segment, own) in enumerate(cards)
                 if len(own) == 1
             }
         return self._showing
 
-    def _print_of(self, mat: Spell) -> list[Spell]:
+    def _print_of(self, mat: MotionSegment) -> list[MotionSegment]:
         if mat not in self._printed:
             card = mat.cards[0]
             self._printed[mat] = [
-                Spell(
+                MotionSegment(
                     mat.start,
                     mat.end,
                     (card._replace(name=name),),
@@ -164,9 +179,9 @@ class Observer(Observing):
             ]
         return self._printed[mat]
 
-    def _look(self, spell: Spell) -> _Look:
-        if spell not in self._looks:
-            faults, name = self.faults, spell.cards[0].name
+    def _look(self, segment: MotionSegment) -> _ThingMemory:
+        if segment not in self._looks:
+            faults, name = self.faults, segment.cards[0].name
             flaw, phantom = 0.0, None
             if name in FACES:
                 flaw = faults.card_illegible
@@ -174,28 +189,34 @@ class Observer(Observing):
                     phantom = f"{THROWN}{self._rng.randint(1, 6)}"
                 elif self._chance(faults.phantom_marker):
                     phantom = STANDING + self._rng.choice(["red", "yellow", "blue"])
-            elif name.startswith((STANDING, FALLEN)):
-                camouflaged = spell in self.timeline.camouflaged
+            elif name.startswith((STANDING, TOPPLED)):
+                camouflaged = segment in self.timeline.camouflaged
                 flaw = faults.marker_camouflaged if camouflaged else faults.marker_invisible
-            points = [spell.pose.then(*card.pose).point for card in spell.cards]
-            self._looks[spell] = _Look(
+            points = [segment.pose.then(*card.pose).point for card in segment.cards]
+            self._looks[segment] = _ThingMemory(
                 points,
                 self._chance(flaw),
                 phantom,
-                due=spell.start + SETTLE_S * (spell.start > 0.1),
+                due=segment.start + BOARD_VISION.settle_s * (segment.start > 0.1),
             )
-        return self._looks[spell]
+        return self._looks[segment]
 
     def _report(
         self,
-        spell: Spell,
+        segment: MotionSegment,
         t: float,
         covers: list[_Cover],
         unnoticed: list[_Cover],
         waiting: list[_Cover],
     ) -> Sequence[Thing]:
-        look, name = self._look(spell), spell.cards[0].name
-        if self._covered.get(spell, 9) < (HALF_COVERED if name in (UNKNOWN, BACK) else BURIED):
+        """What is reported of something at rest. A place not yet read is added to `waiting`.
+
+        Vision knows of the `covers`, but not of the `unnoticed` ones.
+        """
+        look, name = self._look(segment), segment.cards[0].name
+        if self._covered.get(segment, 9) < (
+            BOARD_VISION.half_covered if name in (UNKNOWN, BACK) else BOARD_VISION.buried
+        ):
             return ()
         reach = (0.33 if name in FACES else 0.15) * self._scale
 
@@ -205,7 +226,7 @@ class Observer(Observing):
             )
 
         if name == BACK:
-            return [self._thing(BACK, spell.pose)] * (
+            return [self._thing(BACK, segment.pose)] * (
                 bool(covers) and under(covers) and self._chance(0.5)
             )
         if (covers and under(covers)) or (unnoticed and under(unnoticed)):
@@ -216,56 +237,70 @@ class Observer(Observing):
         if look.things is None and t < look.due:
             waiting += [(point, point, 0.01) for point in look.points]
             return ()
-        if t >= look.due:
-            # As the real watcher does, it reads a new piece twice.
-            again = look.things is None and name not in FACES
-            look.things, look.due = (
-                self._read(spell, look),
-                t + SECOND_LOOK_S if again else math.inf,
-            )
-        elif look.due == math.inf and self.look_again and self._wanted(look):
-            look.due = t + SECOND_LOOK_S
+        self._read_if_due(segment, look, t)
         if self._chance(self.faults.dropout):
-            look.blind_until = t + self._rng.uniform(0.1, 0.7)
+            look.blind_until = t + self._rng.uniform(*DROPOUT_S)
         return () if t < look.blind_until else look.things or ()
 
-    def _wanted(self, look: _Look) -> bool:
+    def _read_if_due(self, segment: MotionSegment, look: _ThingMemory, t: float) -> None:
+        if t >= look.due:
+            # As vision does, it reads a new marker or die twice.
+            again = look.things is None and segment.cards[0].name not in FACES
+            look.things = self._read(segment, look)
+            look.due = t + BOARD_VISION.second_look_s if again else math.inf
+        elif look.due == math.inf and self.look_again and self._wanted(look):
+            look.due = t + BOARD_VISION.second_look_s
+
+    def _wanted(self, look: _ThingMemory) -> bool:
         reach = 0.6 * self._scale * self._lens.card_length
         places = self._pixels(look.points)
         return any(
             math.dist(middle(asked), at) < reach for asked in self.look_again for at in places
         )
 
-    def _read(self, spell: Spell, look: _Look) -> tuple[Thing, ...]:
+    def _read(self, segment: MotionSegment, look: _ThingMemory) -> tuple[Thing, ...]:
         things = []
-        for card in spell.cards:
-            pose = spell.pose.then(*card.pose)
-            covered = card is not spell.cards[-1] or self._covered.get(spell, 9) < HALF_COVERED
+        for card in segment.cards:
+            pose = segment.pose.then(*card.pose)
+            covered = (
+                card is not segment.cards[-1]
+                or self._covered.get(segment, 9) < BOARD_VISION.half_covered
+            )
             if self._in_view(pose.point) and (
                 names := self._names(card.name, look.flawed, covered)
             ):
                 things.append(self._thing(card.name, pose, names))
         if look.phantom:
             names = {look.phantom.split()[1]: self._rng.uniform(0.4, 0.72)}
-            things.append(self._thing(look.phantom, spell.pose.then(0.1, 0.2), names))
+            things.append(self._thing(look.phantom, segment.pose.then(0.1, 0.2), names))
         return tuple(things)
 
     def _names(self, name: str, flawed: bool, covered: bool) -> dict[str, float] | None:
-        faults, rng, sure = self.faults, self._rng, self._rng.uniform(0.93, 1)
+        """The chance of each name in one reading of a thing, or None if it is missed."""
+        sure = self._rng.uniform(0.93, 1)
         if name.startswith(THROWN):
-            value = name.removeprefix(THROWN)
-            if self._chance(faults.die_misread):
-                wrong, chance = (
-                    rng.choice([n for n in "123456" if n != value]),
-                    rng.uniform(0.4, 0.92),
-                )
-                return {wrong: chance, value: (1 - chance) * rng.random()}
-            return None if self._chance(faults.die_missed) else {value: sure}
-        if name.startswith((STANDING, FALLEN)):
-            colour = name.split()[1]
-            if self._chance(faults.marker_discoloured):
-                return {rng.choice(SIMILAR_COLOURS[colour]): 0.6, colour: rng.uniform(0.05, 0.4)}
-            return None if flawed or self._chance(faults.marker_missed) else {colour: sure}
+            return self._die_names(name.removeprefix(THROWN), sure)
+        if name.startswith((STANDING, TOPPLED)):
+            return self._marker_names(name.split()[1], flawed, sure)
+        return self._card_names(name, flawed, covered, sure)
+
+    def _die_names(self, value: str, sure: float) -> dict[str, float] | None:
+        if self._chance(self.faults.die_misread):
+            wrong = self._rng.choice([n for n in "123456" if n != value])
+            chance = self._rng.uniform(0.4, 0.92)
+            return {wrong: chance, value: (1 - chance) * self._rng.random()}
+        return None if self._chance(self.faults.die_missed) else {value: sure}
+
+    def _marker_names(self, colour: str, flawed: bool, sure: float) -> dict[str, float] | None:
+        if self._chance(self.faults.marker_discoloured):
+            wrong = self._rng.choice(SIMILAR_COLOURS[colour])
+            return {wrong: 0.6, colour: self._rng.uniform(0.05, 0.4)}
+        return None if flawed or self._chance(self.faults.marker_missed) else {colour: sure}
+
+    def _card_names(
+        self, name: str, flawed: bool, covered: bool, sure: float
+    ) -> dict[str, float] | None:
+        faults, rng = self.faults, self._rng
         if self._chance(faults.card_missed):
             return None
         unread = flawed or self._chance(faults.covered_unread if covered else faults.card_unread)
@@ -284,8 +319,8 @@ class Observer(Observing):
         if name.startswith(THROWN):
             square = self._pixels(Pose(*pose.point).corners(*[DIE * scale] * 2))
             return Thing("die", square, names or {}, square)
-        if name.startswith((STANDING, FALLEN)):
-            outwards = 1 + LEAN * scale / HALF_WIDTH * name.startswith(STANDING)
+        if name.startswith((STANDING, TOPPLED)):
+            outwards = 1 + BOARD_VISION.parallax * scale / HALF_WIDTH * name.startswith(STANDING)
             square = self._pixels(
                 Pose(pose.x * outwards, pose.y * outwards).corners(*[MARKER * scale] * 2)
             )
@@ -297,7 +332,7 @@ class Observer(Observing):
     def _in_view(point: Point) -> bool:
         return abs(point[0]) < HALF_WIDTH and abs(point[1]) < HALF_HEIGHT
 
-    def _arms(self, hands: list[tuple[Reach, Pose]]) -> Iterator[Arm]:
+    def _arms(self, hands: list[tuple[ArmReach, Pose]]) -> Iterator[Arm]:
         for reach, hand in hands:
             if self._in_view(hand.point) and not self._chance(self.faults.arm_missed):
                 edge = self.timeline.style.seats[reach.player]
@@ -306,5 +341,5 @@ class Observer(Observing):
                     edge = self._rng.choice(
                         ["left" if hand.x < 0 else "right", "top" if hand.y < 0 else "bottom"]
                     )
-                box = hand.then(self._rng.gauss(0, 0.1), self._rng.gauss(FINGERS, 0.1))
+                box = hand.then(self._rng.gauss(0, 0.1), self._rng.gauss(BOARD_VISION.fingers, 0.1))
                 yield Arm(self._pixels(box.corners(1, 1.6)), edge)

@@ -17,7 +17,7 @@ BOARDS = ("classic", "corners")
 VARIATIONS = ("regular", "beginner", "advanced", "mixed", "solitaire", "knocking")
 OUTCOMES = ("knock", "undercut", "complete")
 SHOWINGS = ("swept", "unswept", "one-at-a-time", "out-of-view")
-FOULS = (
+RUMBLE_BOT_FOULS = (
     *(RumbleFoul.WRONG_DISTANCE, RumbleFoul.OUT_OF_TURN, RumbleFoul.WRONG_CARD),
     *(RumbleFoul.CARD_LEFT, RumbleFoul.BAD_ASK, RumbleFoul.BAD_SETUP),
 )
@@ -30,7 +30,7 @@ def shipped_board(name: str) -> Board:
 
 
 @dataclass(frozen=True)
-class Style:
+class RumbleStyle:
     """The defaults are a tidy Knocking game for two."""
 
     markers: tuple[str, ...] = MARKERS[:2]
@@ -97,7 +97,7 @@ class Style:
             face_up=rng.random() < (0.3 if beginners else 0.05),
             outcome=rng.choice(OUTCOMES) if variation == "knocking" else "complete",
             showing=rng.choices(SHOWINGS, [4, 2, 2, 2])[0],
-            fouls=tuple(rng.sample(FOULS, rng.choice([0, 0, 0, 1, 3]))),
+            fouls=tuple(rng.sample(RUMBLE_BOT_FOULS, rng.choice([0, 0, 0, 1, 3]))),
             printed=rng.random() < 0.6,
             turned=quarters * math.pi / 2 + rng.gauss(0, 0.035),
             tilt=rng.choice([0, rng.uniform(-0.025, 0.025)]),

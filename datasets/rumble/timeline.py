@@ -6,30 +6,29 @@ from functools import cached_property
 from typing import Any
 
 from companion.games.rumble.rules.board import Space
-from datasets.filming.motion import HALF_HEIGHT, HALF_WIDTH, Action, Pose
+from datasets.filming.motion import HALF_HEIGHT, HALF_WIDTH, Action, MotionSegment, Pose
 from datasets.rumble.bots import Script
-from datasets.rumble.style import Style
+from datasets.rumble.style import RumbleStyle
 from vision.observation import Point
 
 PITCH = (0.81, 1.09)  # card lengths between spaces, across and down
 MARKER, DIE = 0.27, 0.22  # card lengths
-LARGEST, RIM, RIM_FOR_HANDS = 0.9, 0.3, 0.95
+LARGEST_SCALE = 0.9
+BOARD_RIM, RIM_FOR_HANDS = 0.3, 0.95  # card lengths of table around it; in face-up play
 
 # The names of the things that are not cards.
-BOARD, STANDING, FALLEN, THROWN = "board", "marker ", "fallen ", "die "
+BOARD, STANDING, TOPPLED, THROWN = "board", "marker ", "fallen ", "die "
 
 
 @dataclass
-class Timeline(Action):
-    """The board is larger than a game of Ruckus, so its cards are only `scale` long."""
+class RumbleTimeline(Action):
+    """To fit the board into the picture, its cards are drawn only `scale` card lengths long."""
 
-    style: Style
+    style: RumbleStyle
     script: Script
     board: dict[Space, str] = field(default_factory=dict)  # as it was dealt
     knock: float | None = None
-    camouflaged: set[object] = field(
-        default_factory=set
-    )  # the spells of markers on their own colour
+    camouflaged: set[MotionSegment] = field(default_factory=set)  # markers on their own colour
 
     @cached_property
     def bounds(self) -> tuple[Point, Point]:
@@ -44,10 +43,10 @@ class Timeline(Action):
     def scale(self) -> float:
         width, height = self.bounds[1]
         cos, sin = abs(math.cos(self.style.turned)), abs(math.sin(self.style.turned))
-        rim = RIM_FOR_HANDS if self.style.face_up else RIM
+        rim = RIM_FOR_HANDS if self.style.face_up else BOARD_RIM
         room = 2 * (1 - abs(self.style.tilt) * HALF_HEIGHT)
         return min(
-            LARGEST,
+            LARGEST_SCALE,
             room * (HALF_WIDTH - rim) / (width * cos + height * sin),
             room * (HALF_HEIGHT - rim) / (width * sin + height * cos),
         )

@@ -10,7 +10,7 @@ import click
 from datasets.scenes.art import MissingArtError, installed_art
 
 LIVE_GAMES = (*product(["ruckus"], range(1, 9)), *product(["rumble"], range(1, 7)))
-_FILM = click.Path(exists=True, file_okay=False, path_type=Path)
+_FILM_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 def _say(lines: Iterable[str]) -> None:
@@ -24,7 +24,7 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("folders", nargs=-1, required=True, type=_FILM)
+@click.argument("folders", nargs=-1, required=True, type=_FILM_FOLDER)
 def films(folders: tuple[Path, ...]) -> None:
     """Time `railbird watch` on folders with a film.mp4 and a truth.json."""
     from datasets.speed.films import compare
@@ -61,13 +61,13 @@ def sizes() -> None:
 
 
 @main.command()
-@click.argument("folder", type=_FILM)
+@click.argument("folder", type=_FILM_FOLDER)
 @click.option("--hours", default=3.0, type=click.FloatRange(0, min_open=True))
 @click.option(
     "--pixels",
     default=1.0,
     type=click.FloatRange(0, 1),
-    help="The share of showings that go through the watcher and the recorder.",
+    help="The share of showings that go through the tracker and the recorder.",
 )
 def evening(folder: Path, hours: float, pixels: float) -> None:
     """Watch memory while a film of Ruckus is shown over and over."""

@@ -8,7 +8,7 @@ import numpy as np
 from datasets.filming.judging import EARLY_S, LATE_S, Json
 from datasets.filming.motion import Action
 
-PLAYS = ("set", "build", "steal", "move")
+TIMED_KINDS = ("set", "build", "steal", "move")
 PROMPT_S = 1
 
 Shown = tuple[float, Json]  # a version of an event, and when in the film a screen first had it
@@ -37,7 +37,7 @@ class Delays:
     def add(self, action: Action, shown: Sequence[Shown]) -> None:
         """A play counts as shown once it has its true kind, player and design."""
         unclaimed = sorted(shown, key=lambda each: each[0])
-        for play in (event for event in action.events if event["kind"] in PLAYS):
+        for play in (event for event in action.events if event["kind"] in TIMED_KINDS):
             left = action.hand_left(play["player"], play["t"])
             self.plays += 1
             if play.get("foul"):

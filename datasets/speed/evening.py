@@ -49,7 +49,7 @@ class _Showings:
         self.filmed += self._length
 
     def from_observations(self) -> None:
-        """Those of the last showing, which spares the watcher and the recorder."""
+        """Those of the last showing, which spares the tracker and the recorder."""
         for seen in self._seen:
             self._camera.refereeing.judge(replace(seen, time=self.played + seen.time))
         self.played += self._length

@@ -17,7 +17,7 @@ from vision.detection.detector import STRIDE
 from vision.detection.networks import WEIGHTS
 from vision.offline import silence_ultralytics
 
-SAMPLED = 10  # frames on which the usual way is timed, before Railbird's run and again after it
+FRAMES_TIMED = 10  # the usual way, before Railbird's run and again after it
 
 
 def _decoding(film: Path) -> tuple[float, int]:
@@ -49,7 +49,7 @@ def compare(folders: Sequence[Path]) -> Iterator[str]:
     marks = Counter[str]()
     for folder in folders:
         film = folder / "film.mp4"
-        sample = list(video_frames(str(film), every(duration(str(film)) / SAMPLED)))
+        sample = list(video_frames(str(film), every(duration(str(film)) / FRAMES_TIMED)))
         times = _usual_way(sample)
         with tempfile.TemporaryDirectory() as home:
             options = game_options(Path(home), folder)

@@ -17,7 +17,7 @@ from datasets.filming.motion import Action
 from datasets.filming.shoot import Studio
 from datasets.ruckus import bots
 from datasets.ruckus.film import RuckusStudio
-from datasets.ruckus.style import Style
+from datasets.ruckus.style import RuckusStyle
 from datasets.rumble import acting
 from datasets.rumble.film import RumbleStudio
 from datasets.scenes.art import Art
@@ -28,7 +28,8 @@ from datasets.speed.webcam import CAMERA, Webcam, shoot
 SCREENS = 4
 POLLED = ("/api/status", "/api/referee", "/api/camera/picture?small")  # as the table's page does
 POLL_S = 0.4
-SETTLING_S, STILL_S = 8, 12  # after the game, before and while the still table's cost is measured
+SETTLING_S = 8  # after the game
+STILL_TABLE_S = 12  # over which a still table's cost is then measured
 
 
 @dataclass
@@ -69,7 +70,7 @@ def _measure(dashboard: Dashboard, webcam: Webcam, action: Action, figures: Figu
         figures.behind.append(dashboard.ask("/api/status")["behind"])
         figures.memory = max(figures.memory, dashboard.process.memory_info().rss)
         when, event = max(list(shown.values()), key=lambda each: each[0], default=(0.0, {}))
-        if when > replayed + STILL_S and event["replay"]:
+        if when > replayed + STILL_TABLE_S and event["replay"]:
             replayed = time.monotonic()
             dashboard.fetch(dashboard.ask(f"/api/games/1/replay?event={event['id']}")["video"])
             figures.clips.append(time.monotonic() - replayed)
@@ -77,8 +78,8 @@ def _measure(dashboard: Dashboard, webcam: Webcam, action: Action, figures: Figu
     figures.playing.append((dashboard.cpu_seconds() - cpu) / now)
     time.sleep(SETTLING_S)
     cpu = dashboard.cpu_seconds()
-    time.sleep(STILL_S)
-    figures.still.append((dashboard.cpu_seconds() - cpu) / STILL_S)
+    time.sleep(STILL_TABLE_S)
+    figures.still.append((dashboard.cpu_seconds() - cpu) / STILL_TABLE_S)
     figures.dropped += dashboard.ask("/api/status")["dropped"]
     webcam.unplugged, lost = True, time.monotonic()
     while dashboard.ask("/api/status")["light"] != "lost":
@@ -90,7 +91,7 @@ def _measure(dashboard: Dashboard, webcam: Webcam, action: Action, figures: Figu
 
 def _staged(game: str, seed: int, art: Art) -> tuple[Studio, Json]:
     if game == "ruckus":
-        ruckus = bots.play(seed, replace(Style.drawn(seed), rounds=1))
+        ruckus = bots.play(seed, replace(RuckusStyle.drawn(seed), rounds=1))
         return RuckusStudio(ruckus, len(ruckus.style.seats), art, CAMERA), ruckus.truth()
     rumble = acting.play(seed)
     # The knock is left out, so that the game is still being recorded while the table is still.

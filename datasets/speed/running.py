@@ -15,7 +15,7 @@ import psutil
 from datasets.filming.judging import Json
 
 RAILBIRD = (sys.executable, "-m", "companion")
-PATIENCE_S = 120
+REQUEST_TIMEOUT_S = 120
 
 
 def run(home: Path, *words: object) -> str:
@@ -64,7 +64,7 @@ class Dashboard:
     def open(self, path: str, body: Json | None = None) -> Any:
         data = None if body is None else json.dumps(body).encode()
         request = Request(self.site + path, data, {"Content-Type": "application/json"})
-        return build_opener(ProxyHandler({})).open(request, timeout=PATIENCE_S)
+        return build_opener(ProxyHandler({})).open(request, timeout=REQUEST_TIMEOUT_S)
 
     def fetch(self, path: str, body: Json | None = None) -> bytes:
         with self.open(path, body) as response:

@@ -18,8 +18,8 @@ from companion.view.history import summarise
 from datasets.filming.judging import Json
 from datasets.ruckus.benchmark import new_game, refereeing
 from datasets.ruckus.bots import play
-from datasets.ruckus.observer import Observer
-from datasets.ruckus.style import SEATINGS, Style
+from datasets.ruckus.observer import RuckusObserver
+from datasets.ruckus.style import SEATINGS, RuckusStyle
 from datasets.speed.running import Dashboard
 
 USUAL_ROUNDS = 8
@@ -45,9 +45,9 @@ def _shifted(entry: Entry, ids: int, seconds: float) -> Entry:
 
 def _matches() -> Callable[[int], Game]:
     """One refereed round, with all its revisions, played over and over."""
-    timeline = play(0, Style(SEATINGS[-1], bustle=0.7))
+    timeline = play(0, RuckusStyle(SEATINGS[-1], bustle=0.7))
     one = new_game(timeline.style)
-    for _ in refereeing(Observer(timeline), RuckusReferee(timeline.style.seats), one):
+    for _ in refereeing(RuckusObserver(timeline), RuckusReferee(timeline.style.seats), one):
         pass
     return lambda rounds: Game(
         one.setup,

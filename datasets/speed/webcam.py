@@ -10,11 +10,11 @@ from itertools import chain, cycle
 from pathlib import Path
 
 from datasets.filming.judging import Json
-from datasets.filming.shoot import Camera, Studio
+from datasets.filming.shoot import FilmCamera, Studio
 from datasets.ruckus.film import RuckusStudio
 from vision.capture.photos import as_jpeg
 
-CAMERA = Camera(fps=30)
+CAMERA = FilmCamera(fps=30)
 
 
 def shoot(studio: Studio, truth: Json, folder: Path) -> list[Path]:

@@ -8,13 +8,13 @@ import pytest
 from click.testing import CliRunner
 
 from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS
-from datasets.filming.shoot import Camera
+from datasets.filming.shoot import FilmCamera
 from datasets.ruckus import __main__ as command
 from datasets.ruckus import benchmark
 from datasets.ruckus.bots import play
 from datasets.ruckus.film import write_film
-from datasets.ruckus.observer import FLAWLESS, Observer
-from datasets.ruckus.style import FOULS, Style
+from datasets.ruckus.observer import RuckusFaults, RuckusObserver
+from datasets.ruckus.style import RUCKUS_BOT_FOULS, RuckusStyle
 from datasets.scenes.art import Art
 
 FOUR = ("bottom", "left", "top", "right")
@@ -27,17 +27,17 @@ def test_a_seed_gives_one_game():
 @pytest.mark.parametrize("squared", [False, True])
 def test_the_bots_commit_every_foul(squared):
     games = [
-        play(seed, Style(FOUR, squared=squared, fouls=(foul,)))
+        play(seed, RuckusStyle(FOUR, squared=squared, fouls=(foul,)))
         for seed in range(8)
-        for foul in FOULS
+        for foul in RUCKUS_BOT_FOULS
     ]
-    assert {event["foul"] for game in games for event in game.events} == {None, *FOULS}
+    assert {event["foul"] for game in games for event in game.events} == {None, *RUCKUS_BOT_FOULS}
 
 
 def test_a_film_has_its_truth_and_its_deck(tmp_path):
-    timeline = play(1, Style())
+    timeline = play(1, RuckusStyle())
     timeline.length = 2
-    write_film(tmp_path, timeline, Art(), Camera(height=360, fps=10))
+    write_film(tmp_path, timeline, Art(), FilmCamera(height=360, fps=10))
     with av.open(tmp_path / "film.mp4") as film:
         assert film.streams.video[0].codec_context.name == "h264"
         assert [(frame.width, frame.height) for frame in film.decode()] == [(640, 360)] * 20
@@ -51,12 +51,16 @@ def test_seats_that_are_not_edges_are_refused(tmp_path):
 
 
 def test_a_tidy_game_seen_without_fault_is_refereed_without_fault():
-    marks, faults = benchmark.marked(Observer(play(0, Style(FOUR, rounds=2)), FLAWLESS))
+    marks, faults = benchmark.marked(
+        RuckusObserver(play(0, RuckusStyle(FOUR, rounds=2)), RuckusFaults.flawless())
+    )
     assert (marks["settled"], any(faults.values())) == (2, False)
 
 
 def test_rough_games_meet_the_targets():
-    games = (benchmark.marked(Observer(play(seed)))[0] for seed in (1, 3, 8, 9, 12, 14, 25, 36))
+    games = (
+        benchmark.marked(RuckusObserver(play(seed)))[0] for seed in (1, 3, 8, 9, 12, 14, 25, 36)
+    )
     marks = sum(games, Counter())
     assert marks["right"] >= 0.95 * marks["plays"] > 100
     assert marks["right"] >= 0.97 * (marks["right"] + marks["invented"])

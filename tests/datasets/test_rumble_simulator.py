@@ -13,8 +13,8 @@ from companion.engine.game import Game
 from companion.games.rumble.rules.plays import Hands, Layout, Move, Pass
 from datasets.rumble import __main__, benchmark
 from datasets.rumble.acting import play
-from datasets.rumble.observer import Observer
-from datasets.rumble.style import FOULS, OUTCOMES, Style
+from datasets.rumble.observer import RumbleObserver
+from datasets.rumble.style import OUTCOMES, RUMBLE_BOT_FOULS, RumbleStyle
 
 
 def by_the_rules(timeline):
@@ -35,7 +35,7 @@ def by_the_rules(timeline):
 
 @pytest.mark.parametrize("outcome", OUTCOMES)
 def test_games_end_as_asked_and_the_rules_agree_with_their_truth(outcome):
-    timeline = play(3, Style(outcome=outcome, fouls=FOULS))
+    timeline = play(3, RumbleStyle(outcome=outcome, fouls=RUMBLE_BOT_FOULS))
     game, truth = by_the_rules(timeline), timeline.truth()
     assert truth["outcome"] == outcome and game.match.scores() == truth["scores"]
     fouls = [event["foul"] for event in truth["events"] if event["foul"]]
@@ -43,15 +43,15 @@ def test_games_end_as_asked_and_the_rules_agree_with_their_truth(outcome):
 
 
 def test_a_seed_always_gives_the_same_game():
-    style = Style(beginners=("red", "blue"), outcome="complete", bustle=1)
-    first, second = ([*islice(Observer(play(5, style)), 100)] for _ in range(2))
+    style = RumbleStyle(beginners=("red", "blue"), outcome="complete", bustle=1)
+    first, second = ([*islice(RumbleObserver(play(5, style)), 100)] for _ in range(2))
     assert first == second
 
 
 @pytest.mark.parametrize("variation", ["beginner", "advanced", "mixed", "solitaire", "knocking"])
 def test_every_variation_is_refereed_through_the_faults(variation):
-    style = replace(Style.drawn(7, variation, 2), fouls=())
-    marks, _ = benchmark.marked(Observer(play(7, style)))
+    style = replace(RumbleStyle.drawn(7, variation, 2), fouls=())
+    marks, _ = benchmark.marked(RumbleObserver(play(7, style)))
     assert marks["settled"] and not marks["ever_accused"] and not marks["nagging"]
     assert marks["right"] >= marks["plays"] - 2 and marks["read"] >= marks["cards"] - 1
 

@@ -9,10 +9,10 @@ from companion.games.rumble.referee import RumbleReferee, rumble_report
 from companion.games.rumble.rules.deck import DECK
 from companion.games.rumble.rules.plays import Knock
 from datasets.rumble.bots import Script
-from datasets.rumble.gestures import Gestures, one
-from datasets.rumble.observer import FLAWLESS, Observer
-from datasets.rumble.style import Style
-from datasets.rumble.timeline import Timeline
+from datasets.rumble.gestures import RumbleGestures, one
+from datasets.rumble.observer import RumbleFaults, RumbleObserver
+from datasets.rumble.style import RumbleStyle
+from datasets.rumble.timeline import RumbleTimeline
 
 RED, BLUE, GREEN = range(3)
 THREE = {"markers": ("red", "blue", "green"), "seats": ("bottom", "left", "top"), "sizes": (7,) * 3}
@@ -21,10 +21,10 @@ THREE = {"markers": ("red", "blue", "green"), "seats": ("bottom", "left", "top")
 class Table:
     """`cards` go on their spaces, `held` stay off the board, and the rest are shuffled."""
 
-    def __init__(self, cards=None, held=(), faults=FLAWLESS, seed=1, **style):
-        self.style, self.faults = Style(**style), faults
-        self.timeline = Timeline(seed, self.style, Script({}, []))
-        self.hands = Gestures(self.timeline, Random(seed))
+    def __init__(self, cards=None, held=(), faults=None, seed=1, **style):
+        self.style, self.faults = RumbleStyle(**style), faults or RumbleFaults.flawless()
+        self.timeline = RumbleTimeline(seed, self.style, Script({}, []))
+        self.hands = RumbleGestures(self.timeline, Random(seed))
         self.board = dict(cards or {})
         deck = Random(seed).sample(DECK, len(DECK))
         for card in (*self.board.values(), *held):
@@ -100,7 +100,7 @@ class Table:
     def watch(self, altered=lambda seen: seen, finish=True):
         """`altered` may change an observation, or drop it by returning None."""
         self.timeline.length = self.t + 2
-        observer = Observer(self.timeline, self.faults)
+        observer = RumbleObserver(self.timeline, self.faults)
         for seen in filter(None, map(altered, observer)):
             while self.cues and self.cues[0][0] <= seen.time:
                 self.cues.pop(0)[1]()

@@ -13,7 +13,7 @@ from companion.games.rumble.rules.board import draw_board
 from companion.games.rumble.rules.deck import DECK
 from companion.games.rumble.rules.plays import Layout, SpaceSeen
 from datasets.rumble.gestures import one
-from datasets.rumble.observer import FLAWLESS
+from datasets.rumble.observer import RumbleFaults
 from datasets.rumble.style import shipped_board
 
 RAGGED = draw_board(
@@ -72,7 +72,7 @@ def test_a_deal_in_view_is_entered_once_it_is_finished():
 
 
 def test_with_no_marker_seen_on_its_start_the_first_move_orients_the_board():
-    table = Table(turned=math.pi, faults=replace(FLAWLESS, marker_camouflaged=1))
+    table = Table(turned=math.pi, faults=replace(RumbleFaults.flawless(), marker_camouflaged=1))
     table.turn(RED, 3, (0, 2))
     assert table.watch().moves == [(RED, 3, (0, 2))]
     assert table.read == table.board and table.quiet
@@ -112,7 +112,7 @@ def test_a_misread_card_is_put_right_by_the_rest_of_the_deck():
 
 @pytest.mark.parametrize("deal", [{}, {"held": DECK[:10], "beginners": ("red", "blue")}])
 def test_wild_cards_may_be_of_any_design(deal):
-    table = Table(faults=replace(FLAWLESS, wilds_unknown=1), **deal).watch()
+    table = Table(faults=replace(RumbleFaults.flawless(), wilds_unknown=1), **deal).watch()
     assert table.read == table.board
 
 

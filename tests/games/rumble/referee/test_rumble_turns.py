@@ -9,7 +9,7 @@ from rumble_table import BLUE, GREEN, RED, THREE, Table
 from companion.engine.entries import Entry
 from companion.engine.plays import Ruling, Undo, Verdict
 from companion.games.rumble.rules.plays import Move
-from datasets.rumble.observer import FLAWLESS
+from datasets.rumble.observer import RumbleFaults
 from vision.geometry.boxes import outline_of
 from vision.observation import Thing
 
@@ -131,7 +131,9 @@ def test_an_invisible_move_in_solitaire_is_no_wrong_distance():
 
 def test_heads_phantoms_and_idle_hands_are_not_plays():
     phantoms = {"phantom_die": 0.1, "phantom_marker": 0.05, "phantom_start": 1, "phantom_back": 0.3}
-    table = opened(faults=replace(FLAWLESS, head_unnoticed=1, phantom_card=0.5, **phantoms))
+    table = opened(
+        faults=replace(RumbleFaults.flawless(), head_unnoticed=1, phantom_card=0.5, **phantoms)
+    )
     for player in (RED, BLUE):
         table.hands.lean(player, table.t)
         table.hands.idle(player, table.t + 3, 4)
