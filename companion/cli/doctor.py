@@ -23,7 +23,7 @@ SLOWEST_RATE = 8  # frames a second
 
 
 def _camera(source: str | None, kept: CameraSettings, runner: str, model: Path | None) -> Any:
-    from companion.live.health import LOST, NO_ANSWER, NO_CAMERA, OFF, UNSURE, WATCHING
+    from companion.live.health import CAMERA_SILENT, LOST, NO_CAMERA, OFF, UNSURE, WATCHING
     from companion.live.sources import name_of, open_feed, remembered
     from companion.pictures.advice import Tip, set_up_tips
     from vision.capture.quality import measure
@@ -42,7 +42,7 @@ def _camera(source: str | None, kept: CameraSettings, runner: str, model: Path |
         frame, trouble = feed.newest, feed.trouble
     found: dict[str, Any] = {"camera": name_of(feed.source)}
     if trouble or not frame:
-        return found | {"light": LOST, "why": trouble or NO_ANSWER}
+        return found | {"light": LOST, "why": trouble or CAMERA_SILENT}
     seen = open_recognizer(runner, model).observe(frame.picture)
     tips = list(set_up_tips(seen, measure(frame, seen)))
     if rate is not None and rate < SLOWEST_RATE:

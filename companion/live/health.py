@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
-from companion.live.refereeing import NO_GAME, SWITCHED_OFF
+from companion.live.refereeing import NOT_PLAYING, SWITCHED_OFF
 from companion.pictures.advice import tips
 from companion.view.public import Json
 from vision.capture.feed import SILENCE_S
@@ -15,7 +15,7 @@ from vision.capture.quality import Quality, measure
 from vision.observation import Observation
 
 WATCHING, UNSURE, LOST, OFF = "watching", "unsure", "lost", "off"
-NO_CAMERA, NO_ANSWER = "No camera is in use.", "The camera has not answered."
+NO_CAMERA, CAMERA_SILENT = "No camera is in use.", "The camera has not answered."
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ class Health:
             return LOST, trouble
         if not feed.newest:
             late = time.monotonic() - feed.origin > 2 * SILENCE_S
-            return (LOST, NO_ANSWER) if late else (UNSURE, "It is starting.")
-        if (hindrance := refereeing.hindrance) not in (None, NO_GAME, SWITCHED_OFF):
+            return (LOST, CAMERA_SILENT) if late else (UNSURE, "It is starting.")
+        if (hindrance := refereeing.hindrance) not in (None, NOT_PLAYING, SWITCHED_OFF):
             return UNSURE, hindrance or ""
         if feed.behind > HEALTH.lagging_s:
             return UNSURE, "This computer is too busy to keep up: close other programs."

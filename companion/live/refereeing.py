@@ -9,10 +9,10 @@ from companion.engine.game import Game
 from companion.engine.plays import Gap
 from companion.games.registry import spec_of
 from companion.games.spec import TimedTap
-from companion.live.draft import Draft
 from companion.live.keeper import OnTable, Scorekeeper
 from companion.live.placing_keeper import Placed, PlacingKeeper
 from companion.live.recorder import Recorder
+from companion.live.working_copy import WorkingCopy
 from companion.referee.refereed_game import FilmEnd, RefereedGame, tap_entry
 from companion.replay.journal import JournalWriter
 from companion.replay.outlines import outlines
@@ -23,7 +23,7 @@ from vision.capture.video import Frame
 from vision.observation import Observation, Outline
 from vision.recognizer import Recognizer
 
-NO_GAME = "No game is being played."
+NOT_PLAYING = "No game is being played."
 SWITCHED_OFF = "The camera is not refereeing."
 
 
@@ -50,7 +50,7 @@ class _Run:
             placing = replace(placing, seats=None)
         self.tracker = self.spec.tracker(recognizer, placed.deck)
         game = Game(table.setup, table.entries)
-        self.draft = Draft(RefereedGame(game, self.spec.referee(placing)))
+        self.copy = WorkingCopy(RefereedGame(game, self.spec.referee(placing)))
         self.journal = JournalWriter(keeper.footage, table.number, placing)
         self.status = RefereeStatus()
         self.taps: deque[TimedTap] = deque()
@@ -59,12 +59,12 @@ class _Run:
 
     def catch_up(self) -> bool:
         """Take the entries that others have logged. False if the game has left the table."""
-        table, refereed = self._keeper.on_table, self.draft.refereed
+        table, refereed = self._keeper.on_table, self.copy.refereed
         if not table or table.sitting != self.table.sitting:
             return False
         for entry in table.entries[len(refereed.game.entries) :]:
             refereed.take(entry)
-            self.draft.settle(entry)
+            self.copy.settle(entry)
             self.journal.write(entry, refereed.game)
         return True
 
@@ -72,20 +72,20 @@ class _Run:
         """Taps do not wait for this. If one gets in first, the referee judges again after it."""
         while self.catch_up():
             try:
-                self.draft.refereed.take(given)
+                self.copy.refereed.take(given)
             except Exception:
                 self._submit(given)  # what it said before it failed, and what it failed on
                 raise
             if self._submit(given):
-                self.draft.settle(given)
+                self.copy.settle(given)
                 return
-            self.draft.rewind()
+            self.copy.rewind()
 
     def _submit(self, given: Observation | FilmEnd) -> bool:
-        entries = self.draft.unsettled
+        entries = self.copy.unsettled
         if entries and not self._keeper.append(self.table, entries):
             return False
-        self.journal.write(given, self.draft.refereed.game)
+        self.journal.write(given, self.copy.refereed.game)
         return True
 
 
@@ -154,12 +154,12 @@ class Refereeing:
         number, spec, t = run.table.number, run.spec, max(0.0, seen.time + run.zero)
         sighting = {"t": round(t, 3)} | outlines(seen, spec.outlines_piles)
         self._recorder.note(number, seen.time, sighting)
-        run.journal.follow(self._recording(), run.draft.refereed.game, t)
+        run.journal.follow(self._recording(), run.copy.refereed.game, t)
         self._regain(number, t)
         while run.taps and seen.time >= run.taps[0].t:
             self._tap(run, run.taps.popleft())
         run.judge(replace(seen, time=seen.time + run.zero))
-        referee = run.draft.refereed.referee
+        referee = run.copy.refereed.referee
         run.tracker.look_again(referee.look_again)
         board, unseen = spec.board_found(referee), spec.out_of_sight(referee)
         run.status = RefereeStatus(seen, spec.outlines_piles, referee.prompt, board, unseen)
@@ -226,7 +226,7 @@ class Refereeing:
 
 def _hindrance(table: OnTable | None, placed: Placed) -> str | None:
     if not table:
-        return NO_GAME
+        return NOT_PLAYING
     if not placed.placing.refereeing:
         return SWITCHED_OFF
     return spec_of(table.setup).hindrance(table.setup, placed.deck)

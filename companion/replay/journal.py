@@ -176,8 +176,8 @@ def rerun(source: Path, plan: TablePlan | None, warn: Callable[[str], None]) -> 
     as_played = (lambda: _run(paths, None, lambda _: None) or game) if plan else (lambda: game)
     if _concealed(paths[0].resolve().parent, as_played):
         raise Refusal(
-            "The hands are still concealed: finish this game, or open the record, "
-            "and if that has been done, close Railbird."
+            "The hands are still concealed: finish this game or open the record, "
+            "or if you have, close Railbird."
         )
     return game
 

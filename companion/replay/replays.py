@@ -11,7 +11,7 @@ from companion.engine.game import SURE_ENOUGH, Event
 from companion.engine.races import Race, landed
 from companion.games.registry import secrecy_of, spec_of
 from companion.live.keeper import Scorekeeper
-from companion.replay.windows import WINDOWS, Filmed, Window, ms
+from companion.replay.windows import WINDOWS, ClipWindow, Filmed, ms
 from companion.store.clips import Clip, join, still
 from companion.store.segments import Segment, Sighting
 from companion.view.public import Json, public_event, rulings_on
@@ -43,12 +43,12 @@ class NoFootage(Refusal):
 class _Plan:
     """A clip to be cut, the time in it that matters, and the JSON that goes with it."""
 
-    window: Window
+    window: ClipWindow
     focus: int
     details: Json = field(default_factory=dict)
 
 
-def _shown(filmed: Filmed, window: Window | None) -> Window:
+def _shown(filmed: Filmed, window: ClipWindow | None) -> ClipWindow:
     if not window:
         hidden = filmed.secrecy.concealed and filmed.footage.span(filmed.number)
         raise NoFootage(CONCEALED if hidden else NONE_RECORDED)
@@ -136,7 +136,7 @@ class Replays:
 
     def __init__(self, keeper: Scorekeeper) -> None:
         self._keeper, self._footage = keeper, keeper.footage
-        self._clips: dict[tuple[Window, tuple[Segment, ...]], Clip] = {}
+        self._clips: dict[tuple[ClipWindow, tuple[Segment, ...]], Clip] = {}
         self._joining = threading.Lock()
 
     def _consult(self, number: int, question: Callable[[Filmed], _Answer]) -> _Answer:
@@ -144,7 +144,7 @@ class Replays:
             number, lambda game: question(Filmed(number, game, self._footage, secrecy_of(game)))
         )
 
-    def _clip(self, number: int, window: Window, focus: int) -> Clip:
+    def _clip(self, number: int, window: ClipWindow, focus: int) -> Clip:
         with self._joining:
             reel = self._footage.read(number, window.start, window.end + REPLAYS.seen_late_ms)
             # A video has one size, so where the camera changed, the side with the play is kept.

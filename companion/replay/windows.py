@@ -27,7 +27,7 @@ WINDOWS = WindowSettings()
 _UNFILMED = ("ruling", "open", "finish")
 
 
-class Window(NamedTuple):
+class ClipWindow(NamedTuple):
     start: int
     end: int
     earliest: int  # a clip may begin a little before `start`, but never before this
@@ -61,7 +61,7 @@ class Filmed:
             fresh = min(fresh, ms(secrecy.last_move) - WINDOWS.tapped_lead_ms)
         return ms(secrecy.barred[0]), max(ms(secrecy.barred[1]), fresh)
 
-    def window(self, start: int, end: int, focus: int) -> Window | None:
+    def window(self, start: int, end: int, focus: int) -> ClipWindow | None:
         """The part of a stretch that may be shown, on the side of the bar where `focus` is."""
         since, until = self._barred
         earliest = 0
@@ -72,9 +72,9 @@ class Filmed:
         start = max(start, earliest)
         end = min(end, start + WINDOWS.longest_ms)
         there = start <= end and self.footage.covers(self.number, start, end)
-        return Window(start, end, earliest) if there else None
+        return ClipWindow(start, end, earliest) if there else None
 
-    def around(self, event: Event) -> Window | None:
+    def around(self, event: Event) -> ClipWindow | None:
         """The replay of an event."""
         if event.kind in _UNFILMED or event.id in self.secrecy.hidden:
             return None
@@ -88,7 +88,7 @@ class Filmed:
             min(t - lead, ms(entry.landed or entry.t) - WINDOWS.tail_ms), t + WINDOWS.tail_ms, t
         )
 
-    def recent(self) -> Window | None:
+    def recent(self) -> ClipWindow | None:
         """The latest footage."""
         span = self._span
         return self.window(span[1] - WINDOWS.recent_ms, span[1], span[1]) if span else None

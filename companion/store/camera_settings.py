@@ -12,11 +12,11 @@ from companion.engine.values import read_fields, read_list, read_switch, read_te
 from companion.store.home import write_whole
 
 FORMAT = 1
-FILE = "camera.json"
+CAMERA_FILE = "camera.json"
 LONGEST_SOURCE = 500
 LEAST_CAP_MB, MOST_CAP_MB = 50, 1_000_000
 LEAST_AREA = 0.15  # of the picture's width and height
-WHOLE = (0.0, 0.0, 1.0, 1.0)
+WHOLE_PICTURE = (0.0, 0.0, 1.0, 1.0)
 _SCHEMES = ("http", "https", "rtsp")
 _HOME_NAMES = (".local", ".lan", ".home", ".home.arpa", ".internal")
 
@@ -59,7 +59,7 @@ def read_source(value: object) -> str:
 def read_framing(value: object) -> dict[str, Any]:
     given = read_fields(value, "The framing", ("flip", "turn", "area"))
     turn = read_whole(given.get("turn", 0), "The quarter turns", 0, 3)
-    sides = read_list(given.get("area", list(WHOLE)), "The table's area", 4)
+    sides = read_list(given.get("area", list(WHOLE_PICTURE)), "The table's area", 4)
     area = [float(n) for n in sides if isinstance(n, int | float) and 0 <= n <= 1]
     if len(area) != 4:
         raise Refusal("The table's area is its left, top, right and bottom, each from 0 to 1.")
@@ -76,7 +76,7 @@ def read_cap(value: object) -> int:
 def load_settings(home: Path) -> CameraSettings:
     """If the file cannot be read nothing is recorded, since that may have been the choice."""
     try:
-        given = json.loads((home / FILE).read_bytes())["camera"]
+        given = json.loads((home / CAMERA_FILE).read_bytes())["camera"]
         return CameraSettings(
             read_source(given["source"]),
             given["name"] and str(given["name"]),
@@ -91,4 +91,4 @@ def load_settings(home: Path) -> CameraSettings:
 
 
 def save_settings(home: Path, settings: CameraSettings) -> None:
-    write_whole(home / FILE, json.dumps({"format": FORMAT, "camera": asdict(settings)}))
+    write_whole(home / CAMERA_FILE, json.dumps({"format": FORMAT, "camera": asdict(settings)}))

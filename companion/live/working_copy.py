@@ -15,7 +15,7 @@ from companion.referee.refereed_game import Input, RefereedGame
 CHECKPOINT_INPUTS = 250  # about a minute of play
 
 
-class Draft:
+class WorkingCopy:
     """For one thread. Its pickles stay in memory, and never come from anywhere else."""
 
     def __init__(self, refereed: RefereedGame) -> None:
