@@ -8,12 +8,14 @@ import sys
 import tempfile
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
+from zipfile import ZipFile
 
 from datasets.scenes.still_life import StillLife
 from vision.capture.photos import save_photo
 
 PROJECT = Path(__file__).resolve().parent.parent
 HAND = ["7H", "8H", "9H"]
+PAGES = ("/", "/matchup", "/learn", "/board", "/teach")
 
 
 def use(scripts: Path, folder: Path) -> None:
@@ -27,9 +29,9 @@ def use(scripts: Path, folder: Path) -> None:
             assert server.stdout
             site = re.findall(r"http://[^/]+", server.stdout.readline())[0]
             fetch = build_opener(ProxyHandler({})).open
-            page = fetch(f"{site}/matchup", timeout=30).read().decode()
-            files = re.findall(r'"(/static/[^"]+)"', page)
-            assert files, page
+            pages = "".join(fetch(site + path, timeout=30).read().decode() for path in PAGES)
+            files = set(re.findall(r'"(/static/[^"]+)"', pages))
+            assert "/static/games/rumble/game.js" in files, pages
             for path in (*files, "/api/state", "/api/boards", "/api/camera/picture"):
                 assert fetch(site + path, timeout=30).read(), path
         finally:
@@ -38,6 +40,14 @@ def use(scripts: Path, folder: Path) -> None:
     absent = "'torch', 'ultralytics', 'models', 'datasets'"
     check = f"import importlib.util as u; assert not any(map(u.find_spec, [{absent}]))"
     subprocess.check_call([scripts / "python", "-c", check], cwd=folder)
+
+
+def verify_whole(wheel: Path) -> None:
+    """Every script, style, template, board and demo must be in it, wherever its game keeps it."""
+    tracked = subprocess.check_output(["git", "ls-files", "companion"], cwd=PROJECT, text=True)
+    with ZipFile(wheel) as packed:
+        missing = set(tracked.splitlines()) - set(packed.namelist())
+    assert not missing, missing
 
 
 def main() -> None:
@@ -52,11 +62,12 @@ def main() -> None:
         pip = [str(scripts / "pip"), "-qq"]
         subprocess.check_call([*pip, "wheel", "--no-deps", "--wheel-dir", folder, PROJECT])
         (wheel,) = folder.glob("*.whl")
+        verify_whole(wheel)
         for source in (str(wheel), f"git+{PROJECT.as_uri()}"):
             subprocess.check_call([*pip, "install", "--no-compile", source])
             use(scripts, folder)
             subprocess.check_call([*pip, "uninstall", "--yes", "railbird"])
-            print(f"Installed from {source}: it reads a photo and serves the page.")
+            print(f"Installed from {source}: it reads a photo and serves the pages.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A game's log is only ever appended to. This works out which of its entries count, and when."""
+"""A game's log is only ever appended to. This works out which entries count, in what order."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -73,7 +73,7 @@ class Game:
         return self._named[name]
 
     def last_done(self) -> Entry | None:
-        """What an undo would take back."""
+        """The entry that an undo would take back."""
         done = reversed(in_force(self.entries))
         return next((entry for entry in done if not isinstance(entry.play, Gap)), None)
 

@@ -77,12 +77,12 @@ class Match(ABC, Generic[_Setup, _Round]):
         """Say what a play is, or raise `Refusal` if it does not fit the game as it stands."""
 
     @abstractmethod
+    def latest(self) -> Result | None:
+        """The result so far of the round being played or just ended. None before the first."""
+
     def fair(self, play: Play) -> Play:
         """The nearest legal play, for when the table says that a foul did not happen."""
-
-    @abstractmethod
-    def latest(self) -> Result | None:
-        """The round being played or just ended."""
+        return play
 
     def note_foul(self, player: int) -> None:
         """A foul has been called on `player` in the latest round."""
@@ -104,7 +104,7 @@ class Match(ABC, Generic[_Setup, _Round]):
         return [*self.earlier, latest] if latest else list(self.earlier)
 
     def close_round(self, result: Result) -> None:
-        """Put a round behind us, so that a long match is not added up again for every play."""
+        """Bank a finished round, so that a long match is not added up again for every play."""
         self.earlier.append(result)
         self._banked = _added(self._banked, result.ranges)
 
@@ -114,7 +114,7 @@ class Match(ABC, Generic[_Setup, _Round]):
         return [sum(each[seat] for each in ended) for seat in self.seats]
 
     def totals(self) -> list[Span]:
-        """What those totals can be."""
+        """The least and the most that each player's running total can be."""
         latest = self.latest()
         return _added(self._banked, latest.ranges) if latest and latest.over else self._banked
 

@@ -64,6 +64,15 @@ def player_names(options: Mapping[str, Any], usual: list[str], each: str) -> lis
     return names
 
 
+class NavLink(NamedTuple):
+    """A link at the top of every page. They are in order of `place`, from 0 to 100."""
+
+    place: int
+    path: str
+    icon: str
+    label: str
+
+
 class Figure(NamedTuple):
     """One of a player's records, such as 12 "times OUT"."""
 
@@ -107,8 +116,14 @@ class GameSpec(ABC):
 
     why_blind: ClassVar[str] = "The camera could see into a hand, so it is not shown."
 
+    def defaults(self) -> Mapping[str, object]:
+        """JSON for the game's scripts: the defaults and limits that they would otherwise repeat."""
+        return {}
+
+    links: ClassVar[tuple[NavLink, ...]] = ()
+
     def blueprint(self, keeper: Scorekeeper, camera: Camera) -> Blueprint | None:
-        """The game's own pages and routes."""
+        """The game's own pages and routes. Its `static` and `templates` are served without one."""
         return None
 
     # History
@@ -129,15 +144,17 @@ class GameSpec(ABC):
         """What the players' page says of one player."""
         return [Figure(f"{own.wins} of {own.matches}", "matches won")] if own.matches else []
 
-    def personal_best(
-        self, setup: Setup, history: Callable[[], list[Summary]]
-    ) -> Mapping[str, int | None]:
-        """The public view's `best`, in a game that has a record to beat."""
-        return {}
+    def has_record_to_beat(self, setup: Setup) -> bool:
+        """If so, the public view has `best`."""
+        return False
+
+    def personal_best(self, setup: Setup, history: list[Summary]) -> int | None:
+        return None
 
     # The camera
 
     uses_deck: ClassVar[bool] = False  # whether it is played with a taught picture deck
+    printed_designs: ClassVar[tuple[str, ...]] = ()  # that deck's, as its rulebook names them
     outlines_piles: ClassVar[bool] = False  # over a picture, draw piles and not markers and dice
 
     def hindrance(self, setup: Setup, deck: TaughtDeck | None) -> str | None:

@@ -20,6 +20,7 @@ from companion.store.log import DiskFull
 from companion.store.rescue import open_log
 from companion.view.history import summarise
 from companion.view.public import NO_GAME, Json, public_record, public_view
+from companion.view.shapes import GameView, State
 
 INTERVAL_S = 1.0  # left between one sitting's footage and the next one's
 
@@ -87,10 +88,10 @@ class Scorekeeper:
         """The times, in seconds, of a game's fouls, questions and corrections."""
         return self._queue(lambda: list(self._log.summary(number).get("disputes", ())))
 
-    def state(self, recent: bool = False) -> Json:
+    def state(self, recent: bool = False) -> State:
         return self._queue(lambda: self._view(recent))
 
-    def past_game(self, number: int) -> Json:
+    def past_game(self, number: int) -> GameView:
         return self._queue(lambda: self._show(number, self._game(number)))
 
     def record(self, number: int) -> str:
@@ -99,7 +100,7 @@ class Scorekeeper:
     def history(self) -> list[Json]:
         return self._queue(self._log.summaries)
 
-    def start(self, tap: Tap) -> Json:
+    def start(self, tap: Tap) -> State:
         """Start the game in the tap's `setup`; without one, the same as last time."""
 
         def start() -> None:
@@ -110,7 +111,7 @@ class Scorekeeper:
 
         return self._once(tap, start)
 
-    def resume(self, tap: Tap, number: int) -> Json:
+    def resume(self, tap: Tap, number: int) -> State:
         """Put an earlier game back on the table."""
 
         def resume() -> None:
@@ -120,7 +121,7 @@ class Scorekeeper:
 
         return self._once(tap, resume)
 
-    def tap(self, tap: Tap) -> Json:
+    def tap(self, tap: Tap) -> State:
         def enter() -> None:
             sitting = self._table()
             self._write(sitting, tap.entry(sitting.game, sitting.now()), tap.token)
@@ -166,10 +167,10 @@ class Scorekeeper:
     def _queue(self, job: Callable[[], _Answer]) -> _Answer:
         return self._loop.submit(job).result()
 
-    def _once(self, tap: Tap, change: Callable[[], None]) -> Json:
+    def _once(self, tap: Tap, change: Callable[[], None]) -> State:
         """Make a change, unless this very tap has made it already."""
 
-        def job() -> Json:
+        def job() -> State:
             if not self._log.has_tap(tap.token):
                 if tap.game != (self._sitting and self._sitting.number):
                     raise Stale
@@ -222,17 +223,17 @@ class Scorekeeper:
                 sitting.game = Game(game.setup, game.entries[:on_disk])
             raise
 
-    def _view(self, recent: bool) -> Json:
+    def _view(self, recent: bool) -> State:
         if not self._sitting:
             return NO_GAME
         return self._show(self._sitting.number, self._sitting.game, recent)
 
-    def _show(self, number: int, game: Game, recent: bool = False) -> Json:
+    def _show(self, number: int, game: Game, recent: bool = False) -> GameView:
         return public_view(number, game, self.footage, recent, self._log.summaries)
 
-    def _publish(self) -> Json:
+    def _publish(self) -> State:
         view = self._view(recent=True)
-        if sitting := self._sitting:
+        if (sitting := self._sitting) and view["game"] is not None:
             self.on_table = OnTable(
                 sitting.number,
                 sitting.game.setup,

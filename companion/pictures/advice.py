@@ -47,7 +47,7 @@ def _cut_off(seen: Observation) -> list[str]:
 
 
 def tips(seen: Observation | None, quality: Quality | None = None) -> Iterator[Tip]:
-    """On placing the camera and the lamp, gravest first."""
+    """Tips on placing the camera and the lamp, the gravest first."""
     if quality and quality.brightness < DIM:
         yield Tip("dark", "It is too dark: switch on a lamp, or bring one nearer.")
     elif quality and (quality.blur or 0) > BLURRED:
@@ -66,13 +66,14 @@ def tips(seen: Observation | None, quality: Quality | None = None) -> Iterator[T
 
 
 def set_up_tips(seen: Observation | None, quality: Quality) -> Iterator[Tip]:
+    """`tips`, and one that matters only while the camera is being set up."""
     yield from tips(seen, quality)
     if seen and seen.mirrored:
         yield Tip("mirrored", "The picture is a mirror image: flip it.")
 
 
 def advice(seen: Observation) -> list[str]:
-    """On one picture of some cards."""
+    """Sentences about one picture of some cards, such as a photo of a hand."""
     lines = [tip.text for tip in tips(seen) if tip.about == "far"]
     if unread := sum(card.name == UNKNOWN for card in seen.all("card")):
         lines.append(f"{counted(unread, 'card')} could not be named: covered, unclear or unknown.")

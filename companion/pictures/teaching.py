@@ -20,6 +20,7 @@ KEPT_QUALITY = 95
 
 
 def recognising(taught: TaughtDeck) -> Deck:
+    """A stored deck, decoded for `vision` to match cards against."""
     with seeing():
         pictures = taught.pictures.items()
         return Deck(
@@ -32,7 +33,7 @@ def open_deck(home: Path, name: str) -> Deck:
 
 
 def faces_on_table(recognizer: Recognizer, picture: Array) -> list[tuple[Array, bool]]:
-    """Each card that lies by itself, row by row, and whether it looks like a back."""
+    """A picture of each card that lies by itself, row by row, and whether it looks like a back."""
     found = [each for each in recognizer.whole_cards(picture) if each.score > SCALES.clear_score]
     height, width = picture.shape[:2]
     alone = [
@@ -59,7 +60,7 @@ def faces_on_table(recognizer: Recognizer, picture: Array) -> list[tuple[Array, 
 def faces_in_folder(
     recognizer: Recognizer, folder: Path, progress: Callable[[str], None] = lambda _: None
 ) -> dict[str, Array]:
-    """A photo a design, named by its file. Files that are no photos are passed over."""
+    """Each design's face, cut from a photo and named by its file. Other files are passed over."""
     if not folder.is_dir():
         raise Refusal(f"There is no folder called {folder}.")
     photos = sorted(
@@ -82,6 +83,7 @@ def faces_in_folder(
 
 
 def warnings_about(faces: Mapping[str, Array]) -> list[str]:
+    """A sentence for each pair of designs that look alike, and each that is misshapen."""
     deck = Deck(faces)
     alike = [
         f"{design_title(one)} and {design_title(other)} look too alike, "

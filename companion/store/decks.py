@@ -28,7 +28,7 @@ class TaughtDeck:
 
 
 def design_names(typed: list[object]) -> list[str]:
-    """Check what the designs are to be called."""
+    """The typed names, checked and tidied. Any spelling of "back" becomes `BACK`."""
     names = [read_text(name, "A design's name", LONGEST_NAME) for name in typed]
     names = [BACK if plain(name) == "back" else name for name in names]
     for at, name in enumerate(names):
@@ -46,7 +46,7 @@ class Decks:
         self._folder = home / "decks"
 
     def _path(self, name: str) -> Path:
-        """No file system has to accept the name itself."""
+        """A deck's file is named by a hash, since not every file system accepts every name."""
         digest = hashlib.sha256(plain(name).encode(errors="replace")).hexdigest()
         return self._folder / f"{digest[:16]}.json"
 

@@ -111,7 +111,7 @@ class Log:
             self._suspect.unlink(missing_ok=True)
 
     def _damaged(self) -> Damaged:
-        """A large log is checked only at the start after this, since that takes a while."""
+        """The error to raise. It also marks the log, so that the next start checks it in full."""
         with suppress(OSError):
             self._suspect.touch()
         return Damaged(f"{self.path} is damaged: start Railbird again, to rescue what it holds.")
@@ -142,7 +142,7 @@ class Log:
             return self._db.execute(query, values).fetchall()
 
     def start(self, setup: Setup, tap: str | None = None, after: int = 0) -> int:
-        """The new game's number is above `after` too."""
+        """Store a new game and put it on the table. Gives its number, which is above `after`."""
         game = max(after, self._rows("SELECT max(id) FROM games")[0][0] or 0) + 1
         with self._explained(), self._db:
             row = (game, time.time(), json.dumps(write_setup(setup)))

@@ -28,7 +28,7 @@ class Placing:
     deck: str | None = None  # None for the one taught last
     seats: tuple[str, ...] | None = None  # an edge of the picture each; None to find them
     refereeing: bool = True
-    corners: Corners | None = None  # of a Rummy Rumble board, if it must be pointed out
+    corners: Corners | None = None  # of a board, if it must be pointed out
 
     def taught(self, home: Path) -> TaughtDeck | None:
         decks = Decks(home).all()
@@ -65,7 +65,7 @@ def read_placing(value: object) -> Placing:
 
 
 def load_placing(home: Path) -> Placing:
-    """One that cannot be read is as good as none: a tap sets it again."""
+    """The stored placing, or the default if it cannot be read: a tap sets it again."""
     try:
         return read_placing(json.loads((home / FILE).read_bytes())["table"])
     except (OSError, ValueError, KeyError, TypeError):

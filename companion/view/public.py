@@ -3,25 +3,35 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from companion.engine.codec import write_play
 from companion.engine.errors import Refusal
 from companion.engine.game import MOST_ENTRIES, Event, Game
+from companion.engine.match import Result
 from companion.engine.plays import Ruling
 from companion.engine.record import write_record
 from companion.engine.secrecy import Secrecy
-from companion.engine.setup import write_setup
+from companion.engine.setup import Player, write_setup
 from companion.engine.tallies import Summary
 from companion.games.registry import secrecy_of, spec_of
 from companion.replay.windows import Filmed
 from companion.store.footage import Footage
+from companion.view.shapes import (
+    EventView,
+    GameView,
+    NoGameView,
+    PlayerSetup,
+    PlayView,
+    RoundView,
+    SetupView,
+)
 
 Json = dict[str, Any]
 
 VIEW_FORMAT = 1
 RECENT_EVENTS = 40
-NO_GAME: Json = {"format": VIEW_FORMAT, "game": None, "seen": 0, "players": [], "events": []}
+NO_GAME: NoGameView = {"format": VIEW_FORMAT, "game": None, "seen": 0, "players": [], "events": []}
 
 _written = lru_cache(maxsize=MOST_ENTRIES)(write_play)
 
@@ -32,7 +42,7 @@ def public_view(
     footage: Footage,
     recent: bool = False,
     history: Callable[[], list[Summary]] = list,
-) -> Json:
+) -> GameView:
     """With `recent`, only the latest events and those that wait for an answer.
 
     `history` gives the summaries of all games, for a game that shows a personal best.
@@ -42,20 +52,20 @@ def public_view(
     scores, totals = match.scores(), match.totals()
     rulings = rulings_on(game)
     older = len(game.events) - RECENT_EVENTS if recent else 0
-    return {
+    view: GameView = {
         "format": VIEW_FORMAT,
         "game": number,
         "seen": len(game.entries),
         "title": game.setup.title,
         "variation": game.setup.variation,
-        "setup": write_setup(game.setup),
+        "setup": cast(SetupView, write_setup(game.setup)),
         "players": [
-            asdict(player) | {"score": scores[seat], "range": totals[seat]}
+            {**player_setup(player), "score": scores[seat], "range": totals[seat]}
             for seat, player in enumerate(game.setup.players)
         ],
         "winners": match.winners(),
         "next_dealer": match.next_dealer,
-        "rounds": [asdict(result) | {"knocker": result.ender} for result in match.results()],
+        "rounds": [_round(result) for result in match.results()],
         "table": spec.table_view(game, secrecy),
         "concealed": secrecy.concealed,
         "opened": secrecy.opened,
@@ -65,8 +75,18 @@ def public_view(
             for at, event in enumerate(game.events)
             if at >= older or event.answers
         ],
-        **spec.personal_best(game.setup, history),
     }
+    if spec.has_record_to_beat(game.setup):
+        view["best"] = spec.personal_best(game.setup, history())
+    return view
+
+
+def player_setup(player: Player) -> PlayerSetup:
+    return cast(PlayerSetup, asdict(player))
+
+
+def _round(result: Result) -> RoundView:
+    return cast(RoundView, asdict(result) | {"knocker": result.ender})
 
 
 def public_record(game: Game) -> str:
@@ -80,10 +100,11 @@ def _text(event: Event, secrecy: Secrecy) -> str:
 
 
 def rulings_on(game: Game) -> dict[int, int]:
+    """For each event that has been ruled on, the number of the ruling."""
     return {e.entry.play.on: e.id for e in game.events if isinstance(e.entry.play, Ruling)}
 
 
-def public_event(event: Event, filmed: Filmed, rulings: dict[int, int]) -> Json:
+def public_event(event: Event, filmed: Filmed, rulings: dict[int, int]) -> EventView:
     secrecy = filmed.secrecy
     hidden = event.id in secrecy.hidden
     facts = {
@@ -91,7 +112,8 @@ def public_event(event: Event, filmed: Filmed, rulings: dict[int, int]) -> Json:
         for name, fact in event.facts.items()
         if not hidden or name in secrecy.public_facts
     }
-    return facts | {
+    clip = f"/api/games/{filmed.number}/events/{event.id}.mp4"
+    told: EventView = {
         "id": event.id,
         "t": round(event.entry.t, 2),
         "round": event.round,
@@ -106,10 +128,11 @@ def public_event(event: Event, filmed: Filmed, rulings: dict[int, int]) -> Json:
         "counts": event.counts,
         "source": event.entry.source,
         "corrected": event.corrected,
-        "play": None if hidden else _written(event.entry.play),
+        "play": None if hidden else cast(PlayView, _written(event.entry.play)),
         "ruling": rulings.get(event.id) if event.verdict else None,
-        "replay": filmed.around(event) and f"/api/games/{filmed.number}/events/{event.id}.mp4",
+        "replay": clip if filmed.around(event) else None,
     }
+    return cast(EventView, {**facts, **told})
 
 
 def _undo(game: Game, secrecy: Secrecy) -> str | None:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from flask import Blueprint, Response, abort, request
 
-from companion.engine.cards import parse_cards
 from companion.live.keeper import Scorekeeper
 from companion.live.taps import Tap
-from companion.view.public import Json
+from companion.view.shapes import GameView, State
 
 MOST_SCREENS = 24
 HEARTBEAT_SECONDS = 3.0
@@ -31,7 +30,7 @@ def api_routes(keeper: Scorekeeper) -> Blueprint:
     screens = threading.BoundedSemaphore(MOST_SCREENS)
 
     @api.get("/state")
-    def state() -> Json:
+    def state() -> State:
         return keeper.state(recent="recent" in request.args)
 
     @api.get("/stream")
@@ -48,28 +47,24 @@ def api_routes(keeper: Scorekeeper) -> Blueprint:
         return response
 
     @api.post("/taps")
-    def tap() -> Json:
+    def tap() -> State:
         return keeper.tap(_tap())
 
     @api.post("/games")
-    def start() -> Json:
+    def start() -> State:
         return keeper.start(_tap())
 
     @api.get(f"/games/{GAME}")
-    def game(number: int) -> Json:
+    def game(number: int) -> GameView:
         return keeper.past_game(number)
 
     @api.post(f"/games/{GAME}/resume")
-    def resume(number: int) -> Json:
+    def resume(number: int) -> State:
         return keeper.resume(_tap(), number)
 
     @api.get(f"/games/{GAME}/record")
     def record(number: int) -> Response:
         saved_as = {"Content-Disposition": f"attachment; filename=railbird-game-{number}.txt"}
         return Response(keeper.record(number), mimetype="text/plain", headers=saved_as)
-
-    @api.get("/cards")
-    def cards() -> Json:
-        return {"cards": parse_cards(request.args.get("text", ""))}
 
     return api

@@ -8,13 +8,14 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from companion.engine.errors import Refusal
-from companion.games.registry import GAMES
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
 from companion.live.taps import Stale
 from companion.replay.replays import NoFootage
 from companion.store.log import LogError, NoSuchGame
 from companion.web.api import api_routes
+from companion.web.decks import deck_routes
+from companion.web.games import add_games
 from companion.web.guard import guard
 from companion.web.pages import page_routes
 from companion.web.referee import referee_routes
@@ -47,11 +48,10 @@ def create_app(
     app.register_blueprint(page_routes(keeper, key, hosts))
     camera = camera or Camera(keeper)
     app.register_blueprint(referee_routes(keeper, camera))
+    app.register_blueprint(deck_routes(keeper, camera))
     app.register_blueprint(setup_routes(keeper, camera))
     app.register_blueprint(replay_routes(keeper, camera))
-    for spec in GAMES.values():
-        if routes := spec.blueprint(keeper, camera):
-            app.register_blueprint(routes)
+    add_games(app, keeper, camera)
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _failed)
     return app

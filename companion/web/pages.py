@@ -51,9 +51,7 @@ def page_routes(keeper: Scorekeeper, key: str, hosts: Sequence[str]) -> Blueprin
 
     @pages.get("/players")
     def players() -> str:
-        return render_template(
-            "players.html", everybody=careers(keeper.history()), specs=GAMES.values()
-        )
+        return render_template("players.html", everybody=careers(keeper.history()))
 
     @pages.get("/join")
     def join() -> str:

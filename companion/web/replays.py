@@ -13,12 +13,13 @@ from companion.live.keeper import Scorekeeper
 from companion.replay.replays import NoFootage, Replays
 from companion.view.public import Json
 from companion.web.api import GAME
+from companion.web.shapes import FootageSize, RestTimes
 
 _MS = "int(max=99999999999)"
 
 
 def _mp4(video: bytes, name: str) -> Response:
-    """Safari asks in ranges. The tag tells it if a clip has grown between two of them."""
+    """A clip that can be fetched in ranges, as Safari does. The ETag changes if it grows."""
     response = send_file(
         io.BytesIO(video),
         "video/mp4",
@@ -57,7 +58,7 @@ def replay_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
         return Response(replays.picture(number, t), mimetype="image/jpeg")
 
     @routes.get("/rests")
-    def rests(number: int) -> Json:
+    def rests(number: int) -> RestTimes:
         """When the table lay at rest, and which of those times is likeliest to be wanted."""
         kept, game = camera.recorder.rests, keeper.on_table
         if kept and game and kept[0] == game.number == number:
@@ -68,11 +69,11 @@ def replay_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
         raise NoFootage("There is no picture of the table at rest that can be shown.")
 
     @routes.get("/footage")
-    def footage(number: int) -> Json:
+    def footage(number: int) -> FootageSize:
         return {"bytes": keeper.footage.size(number), "filmed": bool(keeper.footage.span(number))}
 
     @routes.post("/footage/delete")
-    def delete(number: int) -> Json:
+    def delete(number: int) -> FootageSize:
         keeper.consult(number, lambda _: None)  # refuses a game that there is not
         keeper.footage.delete(number)
         return footage(number)

@@ -1,9 +1,8 @@
 """The routes for setting the camera up, and for its status light."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 
-from flask import Blueprint, Response, abort, render_template
+from flask import Blueprint, Response, abort, render_template, request
 
 from companion.engine.cards import spoken
 from companion.engine.designs import design_title
@@ -17,7 +16,8 @@ from companion.pictures.teaching import recognising
 from companion.store.camera_settings import read_cap, read_framing, read_source
 from companion.view.public import Json
 from companion.web.api import json_body
-from companion.web.pictures import concealed, live_picture, shown
+from companion.web.pictures import SHOWN_SIDE, SMALL_SIDE, concealed, live_picture, shown
+from companion.web.shapes import CameraAdvice, CameraSetup, TestCards
 from vision.capture.video import is_stream, shown_as
 from vision.capture.webcam import webcams
 from vision.labels import BACK, UNKNOWN
@@ -25,7 +25,7 @@ from vision.labels import BACK, UNKNOWN
 ADVICE_S = 0.7  # between measurements of the picture
 
 
-def _test_cards(keeper: Scorekeeper, camera: Camera) -> Json:
+def _test_cards(keeper: Scorekeeper, camera: Camera) -> TestCards:
     picture, taught = live_picture(keeper, camera), camera.refereeing.taught
     cards = camera.recognizer().observe(picture).all("card")
     names = [spoken(card.name) for card in cards if card.name not in (BACK, UNKNOWN)]
@@ -47,21 +47,21 @@ def setup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
         return health.report()
 
     @routes.get("/api/setup")
-    def settings() -> Json:
+    def settings() -> CameraSetup:
         feed, kept = camera.feed, camera.settings
         return {
             "webcams": [{"source": str(n), "name": name} for n, name in webcams().items()],
             "source": shown_as(feed.source) if feed else NO_SOURCE,
-            "name": feed and name_of(feed.source),
+            "name": name_of(feed.source) if feed else None,
             "stream": bool(feed and is_stream(feed.source)),
-            "framing": feed and asdict(feed.framing),
+            "framing": feed.framing if feed else None,
             "recording": kept.recording,
             "cap_mb": kept.cap_mb,
             "used_mb": round(keeper.footage.used / 1e6),
         }
 
     @routes.post("/api/setup")
-    def change() -> Json:
+    def change() -> CameraSetup:
         readers: dict[str, Callable[[object], object]] = {
             "source": read_source,
             "framing": read_framing,
@@ -78,7 +78,7 @@ def setup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
         return settings()
 
     @routes.get("/api/setup/advice")
-    def advice() -> Json:
+    def advice() -> CameraAdvice:
         if why := concealed(keeper):
             return {"trouble": why, "live": False}
         seen = camera.seen()
@@ -86,9 +86,15 @@ def setup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
         return {
             "trouble": camera.trouble,
             "live": camera.picture() is not None,
-            "cards": seen and len(seen.all("card")),
-            "tips": [asdict(tip) for tip in set_up_tips(seen, quality)] if quality else [],
+            "cards": len(seen.all("card")) if seen else None,
+            "tips": list(set_up_tips(seen, quality)) if quality else [],
         }
+
+    @routes.get("/api/camera/picture")
+    def framed_picture() -> Response:
+        picture = live_picture(keeper, camera)
+        side = SMALL_SIDE if "small" in request.args else SHOWN_SIDE
+        return Response(shown(picture, side), mimetype="image/jpeg")
 
     @routes.get("/api/setup/picture")
     def picture() -> Response:
@@ -99,7 +105,7 @@ def setup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
         return Response(shown(feed.framing.upright(whole)), mimetype="image/jpeg")
 
     @routes.post("/api/setup/test")
-    def test_card() -> Json:
+    def test_card() -> TestCards:
         return _test_cards(keeper, camera)
 
     return routes

@@ -74,6 +74,7 @@ def play_on(folder: Path, truth: Json, hours: float, pixels: float) -> Iterator[
                     due = showings.filmed <= pixels * showings.played
                     (showings.from_pixels if due else showings.from_observations)()
                 state = keeper.state()
+                assert state["game"] is not None
                 yield (
                     f"{showings.played / 60:4.0f} min ({showings.filmed / 60:.0f} from pixels), "
                     f"{len(state['rounds'])} rounds, {state['seen']} entries: "

@@ -68,6 +68,12 @@ def test_a_deck_is_taught_on_the_tablet_and_the_next_game_uses_it(
         "Ann at the bottom and Bo at the left"
     )
 
+    # Three players are offered the seats that the referee would guess.
+    server.new_game(game="ruckus", players=["Ann", "Bo", "Cy"])
+    expect(page.locator(".score")).to_have_count(3)
+    tap(page, "Seats and deck")
+    expect(sheet(page).get_by_role("button", pressed=True)).to_have_text(["Bottom", "Left", "Top"])
+
 
 def test_a_knocking_film_is_refereed_live_through_to_the_match_up(start_server, open_page):
     film = truth("rumble")

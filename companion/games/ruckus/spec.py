@@ -15,14 +15,18 @@ from companion.engine.tallies import Tallies
 from companion.games.ruckus.options import OPTIONS, film_options, read_options
 from companion.games.ruckus.rules.match import Ruckus
 from companion.games.ruckus.rules.races import contested_place, rivals
-from companion.games.ruckus.rules.setup import RuckusSetup
-from companion.games.ruckus.view import table_view
+from companion.games.ruckus.rules.setup import RULEBOOK_DESIGNS, RuckusSetup
+from companion.games.ruckus.view import defaults, table_view
 from companion.games.spec import Figure, GameSpec, TablePlan
 from companion.store.decks import TaughtDeck
 from companion.store.placing import Placing, load_placing
 
 if TYPE_CHECKING:
+    from flask import Blueprint
+
     from companion.games.ruckus.referee import RuckusReferee
+    from companion.live.camera import Camera
+    from companion.live.keeper import Scorekeeper
     from companion.referee.protocol import Referee
     from vision.observation import Edge, Point
     from vision.recognizer import Recognizer
@@ -36,6 +40,7 @@ class RuckusSpec(GameSpec):
     setup = RuckusSetup
     title = "Ruckus"
     uses_deck = True
+    printed_designs = RULEBOOK_DESIGNS
     outlines_piles = True
     options = OPTIONS
     reminders: ClassVar = {
@@ -53,6 +58,14 @@ class RuckusSpec(GameSpec):
     def table_view(self, game: Game, secrecy: Secrecy) -> Mapping[str, object]:
         assert isinstance(game.match, Ruckus)
         return table_view(game.match)
+
+    def defaults(self) -> Mapping[str, object]:
+        return defaults()
+
+    def blueprint(self, keeper: Scorekeeper, camera: Camera) -> Blueprint:
+        from companion.games.ruckus.routes import ruckus_routes
+
+        return ruckus_routes()
 
     def player_summary(self, game: Game, seat: int) -> Mapping[str, object]:
         steals = (e for e in game.events if e.kind == "steal" and e.counts and e.player == seat)

@@ -1,19 +1,20 @@
-"""The Ruckus table, as screens are told it."""
-
-from typing import Any
+"""The Ruckus table, as screens are told it, and the defaults that they are given."""
 
 from companion.engine.designs import design_title
 from companion.games.ruckus.rules.match import Ruckus
+from companion.games.ruckus.rules.round import COPIES, SMALLEST_SET
+from companion.games.ruckus.rules.setup import GOALS, RuckusSetup
+from companion.games.ruckus.shapes import DealtTable, RuckusDefaults, RuckusTable
+from companion.store.placing import EDGES
 
-Json = dict[str, Any]
 
-
-def table_view(match: Ruckus) -> Json:
-    table: Json = {"designs": {design: design_title(design) for design in match.setup.designs}}
+def table_view(match: Ruckus) -> RuckusTable | DealtTable:
+    designs = {design: design_title(design) for design in match.setup.designs}
     if not (now := match.round):
-        return table
+        return RuckusTable(designs=designs)
     piles, hands = now.to_count() if now.over else ([], [])
-    return table | {
+    return {
+        "designs": designs,
         "dealer": now.dealer,
         "stock": now.stock,
         "entered": bool(now.entered),
@@ -24,4 +25,18 @@ def table_view(match: Ruckus) -> Json:
         "in_piles": [now.tally.span(now.in_piles(seat)) for seat in match.seats],
         "held": [now.held(seat) for seat in match.seats],
         "to_count": {"piles": piles, "hands": hands},
+    }
+
+
+def defaults() -> RuckusDefaults:
+    from companion.games.ruckus.referee.referee import GUESSED_SEATS  # late: it needs SciPy
+
+    usual = RuckusSetup
+    return {
+        "rules": {"goal": None, "out_on_play": usual.out_on_play, "penalty": usual.penalty},
+        "goals": GOALS,
+        "seats": GUESSED_SEATS,
+        "edges": EDGES,
+        "copies": COPIES,
+        "smallest_set": SMALLEST_SET,
     }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
@@ -17,8 +17,8 @@ from companion.games.rumble.records import FAMILIES, fewest_turns, solitaire_fig
 from companion.games.rumble.rules.match import Rumble
 from companion.games.rumble.rules.setup import RumbleSetup
 from companion.games.rumble.secrecy import concealment
-from companion.games.rumble.view import table_view
-from companion.games.spec import Figure, GameSpec, TablePlan
+from companion.games.rumble.view import defaults, table_view
+from companion.games.spec import Figure, GameSpec, NavLink, TablePlan
 
 if TYPE_CHECKING:
     from flask import Blueprint
@@ -39,6 +39,7 @@ class RumbleSpec(GameSpec):
     title = "Rummy Rumble"
     why_blind = "The camera could see into a hand, so it is not shown until somebody knocks."
     replay_lead_ms = 6000  # a move has its throw
+    links = (NavLink(10, "/matchup", "camera", "Match-up"), NavLink(90, "/learn", "learn", "Moves"))
     options = OPTIONS
     commands: ClassVar = {"matchup": "companion.games.rumble.matchup.command"}
     reminders: ClassVar = {
@@ -55,6 +56,9 @@ class RumbleSpec(GameSpec):
 
     def secrecy(self, game: Game) -> Secrecy:
         return concealment(game)
+
+    def defaults(self) -> Mapping[str, object]:
+        return defaults()
 
     def blueprint(self, keeper: Scorekeeper, camera: Camera) -> Blueprint:
         from companion.games.rumble.routes import rumble_routes
@@ -76,11 +80,11 @@ class RumbleSpec(GameSpec):
             return [*won, Figure(own.best, "best game"), Figure(own.ended, "knocks")]
         return [*won, Figure(f"{own.ended} of {own.rounds}", "games won")]
 
-    def personal_best(
-        self, setup: Setup, history: Callable[[], list[Summary]]
-    ) -> Mapping[str, int | None]:
-        solitaire = setup.variation == "solitaire"
-        return {"best": fewest_turns(history(), setup.players[0])} if solitaire else {}
+    def has_record_to_beat(self, setup: Setup) -> bool:
+        return setup.variation == "solitaire"
+
+    def personal_best(self, setup: Setup, history: list[Summary]) -> int | None:
+        return fewest_turns(history, setup.players[0])
 
     def hindrance(self, setup: Setup, deck: TaughtDeck | None) -> str | None:
         return None

@@ -1,15 +1,24 @@
-"""The Rummy Rumble table, as screens are told it."""
+"""The Rummy Rumble table, as screens are told it, and the defaults that they are given."""
 
-from typing import Any
+from typing import cast
 
 from companion.engine.secrecy import Secrecy
-from companion.games.rumble.rules.board import ROLLS, Board
+from companion.engine.setup import HAND_SIZES
+from companion.games.rumble.rules.board import LONGEST_SIDE, ROLLS, Board
+from companion.games.rumble.rules.deck import DECK, WILDS_IN_DECK
 from companion.games.rumble.rules.match import Rumble
+from companion.games.rumble.rules.round import BEGINNER_CARDS
+from companion.games.rumble.rules.setup import RumbleSetup
+from companion.games.rumble.shapes import (
+    BoardView,
+    RumbleDefaults,
+    RumbleRules,
+    RumbleTable,
+    RunningTable,
+)
 
-Json = dict[str, Any]
 
-
-def board_view(board: Board) -> Json:
+def board_view(board: Board) -> BoardView:
     return {
         "name": board.name,
         "spaces": sorted(board.spaces),
@@ -19,11 +28,12 @@ def board_view(board: Board) -> Json:
     }
 
 
-def table_view(match: Rumble, secrecy: Secrecy) -> Json:
-    table: Json = {"board": board_view(match.board), "to_deal": sorted(match.unread_board())}
+def table_view(match: Rumble, secrecy: Secrecy) -> RumbleTable | RunningTable:
+    table: RumbleTable = {"board": board_view(match.board), "to_deal": sorted(match.unread_board())}
     if not (now := match.running):
         return table
-    return table | {
+    running: RunningTable = {
+        **table,
         "cards": [{"at": at, "card": card} for at, card in sorted(now.cards.items())],
         "markers": now.markers.copy(),
         "turn": now.turn,
@@ -43,4 +53,17 @@ def table_view(match: Rumble, secrecy: Secrecy) -> Json:
             {roll: sorted(match.landings(now, seat, roll)) for roll in ROLLS}
             for seat in match.seats
         ],
+    }
+    return running
+
+
+def defaults() -> RumbleDefaults:
+    rules = {name: getattr(RumbleSetup, name) for name in RumbleRules.__annotations__}
+    return {
+        "rules": cast(RumbleRules, rules),
+        "hand_sizes": HAND_SIZES,
+        "beginner_cards": BEGINNER_CARDS,
+        "deck_size": len(DECK),
+        "wilds": WILDS_IN_DECK,
+        "longest_side": LONGEST_SIDE,
     }

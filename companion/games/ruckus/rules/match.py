@@ -166,7 +166,7 @@ class Ruckus(Match[RuckusSetup, RuckusRound]):
         return Judged(text, lay, flag, facts, void=now.over)
 
     def _impossible(self, now: RuckusRound, play: _Lay, design: str, count: Span) -> Flag | None:
-        """A table that cannot be is a misread before it is a foul."""
+        """A question, and not a foul, if the play needs cards that the deck or hand cannot have."""
         copies = now.tally.rough(now.copies.get(design, Amount())).least
         if copies <= COPIES < copies + count.least - len(play.odd):
             return Flag(
@@ -179,7 +179,7 @@ class Ruckus(Match[RuckusSetup, RuckusRound]):
         return None
 
     def _played_too_many(self, now: RuckusRound, player: int) -> Flag:
-        """More cards have gone down than left the hand: a play that nobody counted may be why."""
+        """The question for a player who has laid more than was dealt. It suspects unseen plays."""
         unseen = now.seats[player].unseen
         if unseen & {"steal", "set"}:
             return Flag(
@@ -271,7 +271,7 @@ class Ruckus(Match[RuckusSetup, RuckusRound]):
 
 
 def _repeated(earlier: str | None) -> Flag | None:
-    """One design played twice with no deal between was held as a set all along."""
+    """The question for playing a design twice between deals. `earlier` is the first play's kind."""
     if earlier is None:
         return None
     return Flag(RuckusFoul.SET_STEAL if earlier == "steal" else RuckusFoul.SPLIT_SET)

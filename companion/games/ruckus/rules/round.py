@@ -72,7 +72,7 @@ class RuckusRound:
         self.stock -= 1
 
     def lay(self, player: int, design: str, count: Span, odd: int) -> Amount:
-        """Take cards from a hand, and learn what follows from its having held them."""
+        """Take cards from a hand, note the limits that this puts on the counts, and give them."""
         seat, laid = self.seats[player], self.tally.amount(count)
         seat.hand -= laid
         if self.tally.rough(seat.hand).most < 0:
@@ -95,7 +95,7 @@ class RuckusRound:
             self.piles[pile.name] = pile
 
     def counted_as(self, amount: Amount, size: Span) -> Amount:
-        """What was seen replaces what was worked out, and narrows the rest if the two agree."""
+        """`size`, as seen, to replace `amount`. If they agree, the other unknowns are narrowed."""
         agrees = self.tally.span(amount).overlaps(size)
         seen = self.tally.amount(size)
         if agrees:

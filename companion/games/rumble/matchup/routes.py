@@ -4,7 +4,7 @@ from dataclasses import asdict, fields
 from functools import lru_cache
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, render_template
 
 from companion.engine.cards import parse_card
 from companion.engine.errors import Refusal
@@ -14,28 +14,26 @@ from companion.games.rumble.rules.deck import DECK
 from companion.games.rumble.rules.matchup import Scoring, score_matchup
 from companion.games.rumble.rules.setup import RumbleSetup
 from companion.games.rumble.seating import seatings
+from companion.games.rumble.shapes import CameraNews, MatchupPicture, SeenCard
 from companion.live.camera import Camera
 from companion.live.keeper import Scorekeeper
 from companion.pictures.advice import advice
 from companion.view.public import Json
 from companion.web.api import json_body
 from companion.web.pictures import (
-    SHOWN_SIDE,
-    SMALL_SIDE,
     concealed,
     data_url,
-    live_picture,
     shown,
     uploaded_photo,
 )
 from vision.observation import Observation, Thing
 
 
-def _card(card: Thing) -> Json:
+def _card(card: Thing) -> SeenCard:
     return {"card": card.name, "confidence": card.confidence, "outline": card.outline}
 
 
-def _sighting(seen: Observation) -> Json:
+def _sighting(seen: Observation) -> MatchupPicture:
     return {
         "time": seen.time,
         "size": seen.size,
@@ -76,27 +74,20 @@ def matchup_routes(keeper: Scorekeeper, camera: Camera) -> Blueprint:
 
     @routes.get("/matchup")
     def page() -> str:
-        return render_template("matchup.html")
+        return render_template("rumble/matchup.html")
 
     @routes.get("/api/camera")
-    def live() -> Json:
+    def live() -> CameraNews:
         if why := concealed(keeper):
             return {"trouble": why, "sighting": None}
         seen = camera.seen()
-        return {"trouble": camera.trouble, "sighting": seen and live_sighting(seen)}
-
-    @routes.get("/api/camera/picture")
-    def picture() -> Response:
-        picture = live_picture(keeper, camera)
-        side = SMALL_SIDE if "small" in request.args else SHOWN_SIDE
-        return Response(shown(picture, side), mimetype="image/jpeg")
+        return {"trouble": camera.trouble, "sighting": live_sighting(seen) if seen else None}
 
     @routes.post("/api/matchup/photo")
-    def photo() -> Json:
+    def photo() -> MatchupPicture:
         with uploaded_photo() as picture:
-            return _sighting(camera.recognizer().observe(picture)) | {
-                "picture": data_url(shown(picture))
-            }
+            seen = camera.recognizer().observe(picture)
+            return {**_sighting(seen), "picture": data_url(shown(picture))}
 
     @routes.post("/api/matchup")
     def score() -> Json:

@@ -38,7 +38,7 @@ class Rumble(Match[RumbleSetup, RumbleRound]):
         return (self.round.result or scoreless(self.setup, over=False)) if self.round else None
 
     def note_doubt(self) -> None:
-        """Only a question that follows the hands can be about the score."""
+        """A question makes the score unsure only if it comes after the hands are down."""
         if self.round and self.round.result:
             self.round.result = replace(self.round.result, sure=False)
 
@@ -253,7 +253,7 @@ class Rumble(Match[RumbleSetup, RumbleRound]):
     def _seen(
         self, now: RumbleRound, play: plays.SpaceSeen | plays.MarkerSeen | plays.Turn
     ) -> Judged:
-        """The table is right, whatever the record says."""
+        """A space, a marker or the turn, put right to match the real table."""
         if isinstance(play, plays.Turn):
             text = brief = f"It is {self.names[play.player]}'s turn."
         elif isinstance(play, plays.MarkerSeen):

@@ -1,11 +1,17 @@
 // Talking to Railbird. A failed request throws an Error whose message is a sentence to show.
 
-const PATIENCE_MS = 8000;
+export const TIMEOUT_MS = 8000;
 const DOUBLE_TAP_MS = 600;
 const RESENDS = 2;
 const STALE = 409;
 
-/** GET, or POST if there is a body: FormData goes as it is, anything else as JSON. */
+/**
+ * GET, or POST if there is a body: FormData goes as it is, anything else as JSON.
+ * @template [Answer=void]
+ * @param {string} url
+ * @param {object} [body]
+ * @returns {Promise<Answer>}
+ */
 export async function request(url, body) {
   const json = body !== undefined && !(body instanceof FormData);
   let response, answer;
@@ -14,7 +20,7 @@ export async function request(url, body) {
       method: body === undefined ? "GET" : "POST",
       headers: json ? { "Content-Type": "application/json" } : {},
       body: json ? JSON.stringify(body) : body,
-      signal: body instanceof FormData ? undefined : AbortSignal.timeout(PATIENCE_MS),
+      signal: body instanceof FormData ? undefined : AbortSignal.timeout(TIMEOUT_MS),
     });
     answer = await response.json();
   } catch {
@@ -24,17 +30,32 @@ export async function request(url, body) {
   return answer;
 }
 
+/** @type {((state: State) => unknown)[]} */
 const watchers = [];
+/** @type {State | null} */
 let shown = null;
 
 /** The state that this screen is showing, or null before the first has come. */
 export const current = () => shown;
+
+/** The game that this screen is showing, for code that runs only while there is one. */
+export function currentGame() {
+  if (!shown || shown.game === null) throw new Error("No game has been started yet.");
+  return shown;
+}
+
+/** @param {(state: State) => unknown} watcher */
 export const watch = (watcher) => watchers.push(watcher);
 
-/** Take a state from the server. The answer to a tap may come after newer news from the stream. */
+/**
+ * Take a state from the server. The answer to a tap may come after newer news from the stream.
+ * @param {State} state
+ * @param {{pushed?: boolean}} [options]
+ * @returns {State}
+ */
 export function receive(state, { pushed = false } = {}) {
-  const sameGame = shown !== null && shown.game === state.game;
-  if (sameGame && (pushed ? state.seen === shown.seen : state.seen <= shown.seen)) return shown;
+  if (shown?.game === state.game && (pushed ? state.seen === shown.seen : state.seen <= shown.seen))
+    return shown;
   shown = state;
   watchers.forEach((watcher) => watcher(state));
   return state;
@@ -46,6 +67,7 @@ let last = { what: "", at: 0, token: "" };
 
 // The server counts each token once. A double tap reuses its token, as does a tap that is
 // sent again because no answer came.
+/** @param {string} what */
 function tokenFor(what) {
   if (what !== last.what || performance.now() - last.at > DOUBLE_TAP_MS) {
     last = {
@@ -57,6 +79,7 @@ function tokenFor(what) {
   return last.token;
 }
 
+/** @param {string} url @param {object} body @param {State} [basis] */
 async function send(url, body, basis) {
   const { game, seen } = basis ?? shown ?? (await refresh());
   const tap = { ...body, game, seen, tap: tokenFor(JSON.stringify([url, body])) };
@@ -70,18 +93,19 @@ async function send(url, body, basis) {
   }
 }
 
-/** `basis` is the state that the person was looking at when they decided; by default, `current()`. */
+/**
+ * `basis` is the state that the person was looking at when they decided; by default, `current()`.
+ * @param {TapBody} body
+ * @param {State} [basis]
+ */
 export const sendTap = (body, basis) => send("/api/taps", body, basis);
+/** @param {Play} play @param {State} [basis] */
 export const sendPlay = (play, basis) => sendTap({ action: "play", play }, basis);
 
-/** With no setup, the same as last time. */
+/**
+ * With no setup, the same as last time.
+ * @param {object} [setup]
+ */
 export const startGame = (setup) => send("/api/games", { setup });
+/** @param {number} number */
 export const resumeGame = (number) => send(`/api/games/${number}/resume`, {});
-
-/** End the Rummy Rumble game on the table: `player` knocked or won; a hand for each seat. */
-export const sendHands = (player, hands, basis) =>
-  sendPlay({ kind: "hands", player, hands }, basis);
-
-/** Cards as people type them, by their proper names. */
-export const readCards = async (text) =>
-  (await request(`/api/cards?${new URLSearchParams({ text })}`)).cards;

@@ -3,26 +3,29 @@
 
 const REWIND_AFTER_SECONDS = 1;
 
+/** @type {HTMLVideoElement | undefined} */
+let film;
+
 function lockAwake() {
   // A refusal, in battery saver say, only means that the screen may dim.
   if (!document.hidden) navigator.wakeLock.request("screen").catch(() => {});
 }
 
 function filmAwake() {
-  const film = document.getElementById("awake") ?? makeFilm();
+  film ??= makeFilm();
   if (film.paused) film.play().catch(() => {});
 }
 
 function makeFilm() {
-  const film = document.createElement("video");
-  Object.assign(film, { id: "awake", className: "unseen", playsInline: true });
-  film.src = "/static/awake.mp4";
+  const video = document.createElement("video");
+  Object.assign(video, { id: "awake", className: "unseen", playsInline: true });
+  video.src = "/static/awake.mp4";
   // Safari lets the screen sleep during a muted or looping film, so this one is rewound instead.
-  film.addEventListener("timeupdate", () => {
-    if (film.currentTime > REWIND_AFTER_SECONDS) film.currentTime = 0;
+  video.addEventListener("timeupdate", () => {
+    if (video.currentTime > REWIND_AFTER_SECONDS) video.currentTime = 0;
   });
-  document.body.append(film);
-  return film;
+  document.body.append(video);
+  return video;
 }
 
 if (navigator.wakeLock) {

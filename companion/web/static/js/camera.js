@@ -1,14 +1,14 @@
 // Follows the live camera by asking again and again, so that it holds none of the tab's streams.
 
-import { request } from "./api.js";
+import { TIMEOUT_MS, request } from "./api.js";
+import { catalogue } from "./catalogue.js";
 import { el, icon } from "./dom.js";
 
 const PICTURE_MS = 150;
 const SMALL_PICTURE_MS = 500;
 const READING_MS = 400;
-const PATIENCE_MS = 8000;
-const MOST_PHOTO_BYTES = 60e6;
 
+/** @param {() => number} pause @param {() => boolean} wanted @param {() => Promise<void>} job */
 async function repeat(pause, wanted, job) {
   for (;;) {
     if (wanted() && !document.hidden) await job();
@@ -16,27 +16,39 @@ async function repeat(pause, wanted, job) {
   }
 }
 
-/** `onNews` hears whenever what `url` says changes. Lost contact comes as `{trouble}`. */
+/**
+ * `onNews` hears whenever what `url` says changes. Lost contact comes as `{trouble}`.
+ * @template T
+ * @param {string} url
+ * @param {(news: News<T>) => unknown} onNews
+ * @param {() => boolean} [wanted]
+ */
 export function followNews(url, onNews, wanted = () => true) {
   let last = "";
   repeat(
     () => READING_MS,
     wanted,
     async () => {
+      /** @type {unknown} */
       const news = await request(url).catch((error) => ({ trouble: error.message }));
       if (JSON.stringify(news) === last) return;
       last = JSON.stringify(news);
-      onNews(news);
+      onNews(/** @type {News<T>} */ (news));
     },
   );
 }
 
+/**
+ * @param {(picture: Blob) => unknown} onPicture
+ * @param {() => boolean} wanted
+ * @param {() => boolean} [small]
+ */
 export function followPicture(onPicture, wanted, small = () => false) {
   const pause = () => (small() ? SMALL_PICTURE_MS : PICTURE_MS);
   repeat(pause, wanted, async () => {
     try {
       const response = await fetch(`/api/camera/picture${small() ? "?small" : ""}`, {
-        signal: AbortSignal.timeout(PATIENCE_MS),
+        signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       const blob = await response.blob();
       if (response.ok && wanted()) onPicture(blob);
@@ -46,23 +58,25 @@ export function followPicture(onPicture, wanted, small = () => false) {
   });
 }
 
-/** A file input opens the tablet's camera over plain HTTP, which getUserMedia will not. */
+/**
+ * A file input opens the tablet's camera over plain HTTP, which getUserMedia will not.
+ * @param {string} label
+ * @param {(photo: File) => unknown} onPhoto
+ * @param {string} [look]
+ */
 export function photoButton(label, onPhoto, look = "") {
-  const onchange = ({ target }) => {
-    if (target.files[0]) onPhoto(target.files[0]);
-    target.value = ""; // so that the same file can be chosen again
-  };
-  return el(
-    `label.button.${look}`,
-    icon("camera"),
-    label,
-    el("input.unseen", { type: "file", accept: "image/*,.heic,.heif", onchange }),
-  );
+  const input = el("input.unseen", { type: "file", accept: "image/*,.heic,.heif" });
+  input.addEventListener("change", () => {
+    if (input.files?.[0]) onPhoto(input.files[0]);
+    input.value = ""; // so that the same file can be chosen again
+  });
+  return el(`label.button.${look}`, icon("camera"), label, input);
 }
 
+/** @template [Answer=void] @param {string} url @param {File} file @returns {Promise<Answer>} */
 export async function sendPhoto(url, file) {
-  if (file.size > MOST_PHOTO_BYTES)
-    throw new Error(`That photo is too big: the limit is ${MOST_PHOTO_BYTES / 1e6} MB.`);
+  if (file.size > catalogue.most_photo_bytes)
+    throw new Error(`That photo is too big: the limit is ${catalogue.most_photo_bytes / 1e6} MB.`);
   const form = new FormData();
   form.append("photo", file);
   return request(url, form);

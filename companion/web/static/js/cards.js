@@ -5,20 +5,22 @@ import { el } from "./dom.js";
 export const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 export const WILD = "JOKER";
 export const UNKNOWN = "?";
-export const WILDS_IN_DECK = 2;
 
 // U+FE0E asks for the plain sign, which a phone would otherwise draw as an emoji.
+/** @type {Record<string, {word: string, sign: string}>} */
 export const SUITS = {
   S: { word: "spades", sign: "♠\ufe0e" },
   H: { word: "hearts", sign: "♥\ufe0e" },
   C: { word: "clubs", sign: "♣\ufe0e" },
   D: { word: "diamonds", sign: "♦\ufe0e" },
 };
+/** @type {Record<string, string>} */
 const RANK_WORDS = { A: "Ace", J: "Jack", Q: "Queen", K: "King" };
 
+/** @param {string} card */
 function describe(card) {
   if (card === WILD) return { look: "wild", rank: "WILD", sign: "★", name: "Wild card" };
-  const [rank, suit] = [card.slice(0, -1), SUITS[card.at(-1)]];
+  const [rank, suit] = [card.slice(0, -1), SUITS[card.slice(-1)]];
   if (!suit || !RANKS.includes(rank))
     return { look: "unknown", rank: UNKNOWN, name: "Unknown card" };
   return {
@@ -29,9 +31,14 @@ function describe(card) {
   };
 }
 
+/** @param {string} card */
 export const cardName = (card) => describe(card).name;
 
-/** A card's face. Given `onclick` among its attributes, it is a button. */
+/**
+ * A card's face. Given `onclick` among its attributes, it is a button.
+ * @param {string} card
+ * @param {Attributes} [attributes]
+ */
 export function cardFace(card, attributes = {}) {
   const { look, rank, sign, name } = describe(card);
   const [tag, role] = attributes.onclick
@@ -45,6 +52,7 @@ export function cardFace(card, attributes = {}) {
   );
 }
 
+/** @param {string[]} cards */
 export const cardRow = (cards) =>
   el(
     ".cards",

@@ -11,15 +11,22 @@ const LONGEST_LABEL = 8;
 const MOST_TICKS = 10;
 const POINT = 11;
 
+/** @param {GameView} state @param {RoundView[]} rounds */
 function chart(state, rounds) {
   const { goal } = state.setup;
   const lines = state.players.map((_, seat) =>
-    rounds.reduce((totals, round) => [...totals, totals.at(-1) + round.scores[seat]], [0]),
+    rounds.reduce(
+      (totals, round) => [...totals, totals[totals.length - 1] + round.scores[seat]],
+      [0],
+    ),
   );
   const top = Math.max(1, goal ?? 0, ...lines.flat());
+  /** @param {number} round */
   const x = (round) => MARGIN.left + ((WIDTH - MARGIN.left - MARGIN.right) * round) / rounds.length;
+  /** @param {number} score */
   const y = (score) =>
     HEIGHT - MARGIN.bottom - ((HEIGHT - MARGIN.top - MARGIN.bottom) * score) / top;
+  /** @param {number} score */
   const rule = (score) => [
     svg(`line.${score === goal ? "goal" : ""}`, {
       x1: x(0),
@@ -31,16 +38,16 @@ function chart(state, rounds) {
   ];
 
   // From the bottom up, each name moves clear of the one below it.
+  const finals = lines.map((totals) => totals[rounds.length]);
+  /** @type {number[]} */
   const labelAt = [];
   let below = Infinity;
-  for (const seat of [...lines.keys()].sort((a, b) => lines[a].at(-1) - lines[b].at(-1))) {
+  for (const seat of [...lines.keys()].sort((a, b) => finals[a] - finals[b])) {
     const room = MARGIN.top + LABEL_HEIGHT * (lines.length - 1 - labelAt.filter(Boolean).length);
-    below = labelAt[seat] = Math.min(
-      Math.max(y(lines[seat].at(-1)) + 5, room),
-      below - LABEL_HEIGHT,
-    );
+    below = labelAt[seat] = Math.min(Math.max(y(finals[seat]) + 5, room), below - LABEL_HEIGHT);
   }
 
+  /** @param {PlayerView} player @param {number} seat */
   const line = (player, seat) =>
     svg(
       `g.${player.marker}`,
@@ -76,11 +83,14 @@ function chart(state, rounds) {
   );
 }
 
+/** @param {GameView} state */
 export function scoreChart(state) {
   const rounds = state.rounds.filter((round) => round.over);
   if (!rounds.length) return null;
   const alone = state.players.length === 1;
+  /** @param {RoundView} round */
   const cells = (round) => (alone ? [round.turns ?? "–"] : round.ranges.map(span));
+  /** @param {RoundView} round @param {number} at */
   const row = (round, at) =>
     el(
       "tr",

@@ -2,15 +2,25 @@
 
 import { el, iconButton } from "./dom.js";
 
+/** @param {Child} label @param {Child} control @param {string} [hint] */
 export const field = (label, control, hint) =>
   el(".field", el("span", label, hint && el("small", hint)), control);
+/** @param {Child} label @param {Child} control */
 export const wideField = (label, control) => el(".field.wide", el("span", label), control);
 
-/** One of several `[value, label]` options, all in view. */
+/**
+ * One of several `[value, label]` options, all in view.
+ * @template Value
+ * @param {string} label
+ * @param {Option<Value>[]} options
+ * @param {NoInfer<Value> | undefined} value
+ * @param {(value: Value) => unknown} onChange
+ * @param {string} [look]
+ */
 export function choice(label, options, value, onChange, look = "") {
   const buttons = options.map(([option, content]) => {
     const onclick = () => {
-      buttons.forEach((each) => each.setAttribute("aria-pressed", each === own));
+      buttons.forEach((each) => each.setAttribute("aria-pressed", `${each === own}`));
       onChange(option);
     };
     const own = el(
@@ -23,8 +33,16 @@ export function choice(label, options, value, onChange, look = "") {
   return el(`.choice.${look}`, { role: "group", "aria-label": label }, buttons);
 }
 
-/** One of many `[value, text]` options. */
+/**
+ * One of many `[value, text]` options.
+ * @template Value
+ * @param {string} label
+ * @param {Option<Value>[]} options
+ * @param {NoInfer<Value> | null | undefined} value
+ * @param {(value: Value) => unknown} onChange
+ */
 export function dropdown(label, options, value, onChange) {
+  /** @param {Value} option */
   const same = (option) => JSON.stringify(option) === JSON.stringify(value);
   return el(
     "select",
@@ -33,6 +51,12 @@ export function dropdown(label, options, value, onChange) {
   );
 }
 
+/**
+ * @param {string} label
+ * @param {number} value
+ * @param {(value: number) => unknown} onChange
+ * @param {Limits} [limits]
+ */
 export function stepper(
   label,
   value,
@@ -46,12 +70,13 @@ export function stepper(
     min: least,
     max: most,
     value,
-    onfocus: () => input.select(),
     // What was typed goes on as it is, so that a slip is refused and not quietly changed.
-    oninput: () => onChange(Number(input.value)),
+    oninput: ({ target }) => onChange(Number(target.value)),
   });
+  input.addEventListener("focus", () => input.select());
+  /** @param {number} by */
   const nudge = (by) => () => {
-    input.value = Math.min(most, Math.max(least, Number(input.value) + by));
+    input.value = `${Math.min(most, Math.max(least, Number(input.value) + by))}`;
     onChange(Number(input.value));
   };
   const parts = [
@@ -63,10 +88,11 @@ export function stepper(
   return el(".stepper", parts);
 }
 
+/** @param {string} label @param {boolean} value @param {(value: boolean) => unknown} onChange */
 export function toggle(label, value, onChange) {
   const control = el("button.switch", { type: "button", role: "switch", "aria-label": label });
   const show = () => {
-    control.setAttribute("aria-checked", value);
+    control.setAttribute("aria-checked", `${value}`);
     control.textContent = value ? "Yes" : "No";
   };
   control.addEventListener("click", () => {

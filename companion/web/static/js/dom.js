@@ -3,6 +3,12 @@
 const SVG = "http://www.w3.org/2000/svg";
 const TOAST_MS = 6000;
 
+/**
+ * @template {HTMLElement | SVGElement} Made
+ * @param {(tag: string) => Made} create
+ * @param {string} selector
+ * @param {any[]} rest
+ */
 function build(create, selector, rest) {
   const [tag, ...classes] = selector.split(".");
   const element = create(tag || "div");
@@ -19,24 +25,57 @@ function build(create, selector, rest) {
   return fill(element, rest);
 }
 
-/** `el("p.soft", {id: "x", onclick}, "text", child, [more])`. The attributes are optional. */
+/**
+ * `el("p.soft", {id: "x", onclick}, "text", child, [more])`. The attributes are optional.
+ * @template {string} Selector
+ * @param {Selector} selector
+ * @param {...(Attributes | Child)} rest
+ * @returns {ElementOf<Selector>}
+ */
 export const el = (selector, ...rest) =>
-  build((tag) => document.createElement(tag), selector, rest);
+  /** @type {ElementOf<Selector>} */ (build((tag) => document.createElement(tag), selector, rest));
+/** @param {string} selector @param {...(Attributes | Child)} rest */
 export const svg = (selector, ...rest) =>
   build((tag) => document.createElementNS(SVG, tag), selector, rest);
 
-/** Replace an element's children. Null, undefined and false are left out. */
-export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => (child ?? false) !== false));
+/**
+ * An element that the page's template provides.
+ * @param {string} id
+ */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`The page has no #${id}.`);
   return element;
 }
 
+/** @param {Child} child @returns {(Node | string)[]} */
+function nodes(child) {
+  if (Array.isArray(child)) return child.flatMap(nodes);
+  if (child === null || child === undefined || child === false) return [];
+  return [typeof child === "number" ? `${child}` : child];
+}
+
+/**
+ * Replace an element's children. Null, undefined and false are left out.
+ * @template {Element} Parent
+ * @param {Parent} element
+ * @param {...Child} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(...nodes(children));
+  return element;
+}
+
+/** @param {string} name */
 export const icon = (name) =>
   svg("svg.icon", { "aria-hidden": "true" }, svg("use", { href: `#icon-${name}` }));
+/** @param {Child} label @param {Action} onclick @param {string} [look] */
 export const button = (label, onclick, look = "") =>
   el(`button.${look}`, { type: "button", onclick }, label);
+/** @param {Child} label @param {string} href @param {string} [look] */
 export const link = (label, href, look = "") => el(`a.button.${look}`, { href }, label);
 
+/** @param {string} name @param {string} label @param {Action} onclick @param {string} [look] */
 export const iconButton = (name, label, onclick, look = "") =>
   el(
     `button.round.${look}`,
@@ -44,31 +83,47 @@ export const iconButton = (name, label, onclick, look = "") =>
     icon(name),
   );
 
-/** A player's colour, shape and initial. */
+/**
+ * A player's colour, shape and initial.
+ * @param {Person} player
+ */
 export const badge = (player) =>
   el(
     `span.badge.${player.marker}`,
     { "aria-hidden": "true" },
     /^Player (\d)$/.exec(player.name)?.[1] ?? [...player.name][0] ?? "",
   );
+/** @param {Person} player */
 export const named = (player) => [player.marker && badge(player), el("bdi", player.name)];
 
+/** @param {number} number @param {string} noun */
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+/** @param {string} word */
+export const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+/** @param {string[]} words */
 export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
+/** @param {Span} range */
 export const span = ([least, most]) => (least === most ? `${least}` : `${least}–${most}`);
 
+/** @param {Span} range */
 export const gain = (range) => (range[0] === range[1] ? `+${range[0]}` : span(range));
 
+/** @type {number | undefined} */
 let toastTimer;
 
+/** @param {string} sentence */
 export function toast(sentence) {
-  const box = document.getElementById("toast");
+  const box = byId("toast");
   box.textContent = sentence;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => box.replaceChildren(), TOAST_MS);
 }
 
-/** Run something that may be refused, and show the reason if it is. */
+/**
+ * Run something that may be refused, and show the reason if it is.
+ * @param {Action} action
+ * @param {(sentence: string) => unknown} [show]
+ */
 export async function attempt(action, show = toast) {
   try {
     await action();

@@ -7,12 +7,16 @@ import { answerLabel, openEvent, ruling, tags } from "./rulings.js";
 
 const MOST_FLAGS = 3;
 
+/** @param {GameView} state @param {EventView} event */
 const replay = (state, event) => () => openReplay(state.game, { event: event.id });
 
+/** @param {GameView} state */
 export function flagCards(state) {
   // A foul that nobody ruled on stands once its round is past; a question stays until answered.
+  /** @param {EventView} event */
   const current = (event) => event.question || event.round === state.rounds.length;
   const waiting = state.events.filter((event) => event.answers.length && current(event)).reverse();
+  /** @param {EventView} event */
   const card = (event) =>
     el(
       `article.flag.${event.foul ? "foul" : ""}`,
@@ -46,8 +50,14 @@ export function flagCards(state) {
   );
 }
 
-/** Rulings show as tags on the plays that they are about. `live` lets a play be changed. */
+/**
+ * Rulings show as tags on the plays that they are about. `live` lets a play be changed.
+ * @param {GameView} state
+ * @param {EventView[]} events
+ * @param {boolean} live
+ */
 export function playList(state, events, live) {
+  /** @param {EventView} event */
   const item = (event) =>
     el(
       "li",
@@ -62,6 +72,7 @@ export function playList(state, events, live) {
   return el("ol.plays", events.filter((event) => event.kind !== "ruling").map(item));
 }
 
+/** @param {GameView} state */
 export function undoButton(state) {
   const undo = button([icon("undo"), el("span", "Undo")], () =>
     attempt(() => sendTap({ action: "undo" })),
@@ -69,6 +80,7 @@ export function undoButton(state) {
   return Object.assign(undo, { disabled: !state.undo, title: state.undo ?? "" });
 }
 
+/** @param {GameView} state */
 export const openedNotice = (state) =>
   state.opened &&
   el(

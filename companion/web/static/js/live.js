@@ -6,9 +6,15 @@ const SILENCE_MS = 8000; // the server sends a heartbeat every three seconds
 const RETRY_MS = 1000;
 const LOCKED_OUT = 401;
 
-/** `onContact` is told whether Railbird can be reached. */
+/**
+ * `onContact` is told whether Railbird can be reached.
+ * @param {(inContact: boolean) => unknown} onContact
+ */
 export function follow(onContact) {
-  let stream, timer;
+  /** @type {EventSource | undefined} */
+  let stream;
+  /** @type {number | undefined} */
+  let timer;
 
   function hangUp() {
     stream?.close();

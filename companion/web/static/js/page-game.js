@@ -3,7 +3,7 @@
 import { openReplay } from "../replay/replay.js";
 import { request, resumeGame, watch } from "./api.js";
 import { scoreChart } from "./chart.js";
-import { attempt, button, el, fill, icon, link } from "./dom.js";
+import { attempt, button, byId, el, fill, icon, link } from "./dom.js";
 import { openedNotice, playList, undoButton } from "./events.js";
 import { follow } from "./live.js";
 import { resultPanel } from "./result.js";
@@ -12,7 +12,7 @@ import { openMenu } from "./sheet.js";
 
 const MOST_PLAYS = 300; // beyond these, a round is drawn only when it is asked for
 
-const page = document.getElementById("game");
+const page = byId("game");
 const number = Number(page.dataset.number);
 
 async function resume() {
@@ -22,7 +22,9 @@ async function resume() {
 
 const unfolded = new Set();
 
+/** @param {GameView} state @param {boolean} live */
 function rounds(state, live) {
+  /** @type {EventView[][]} */
   const plays = [];
   state.events.forEach((event) => (plays[event.round] ??= []).push(event));
   const firstDrawn = state.events.at(-MOST_PLAYS)?.round ?? 0;
@@ -32,7 +34,7 @@ function rounds(state, live) {
     const title = el("h2", at ? `${roundNoun(state)} ${at}` : "Before the deal");
     const unfold = () => {
       unfolded.add(at);
-      const result = round?.over && resultPanel(round, state.players);
+      const result = round?.over && resultPanel(state, round);
       return fill(
         section,
         title,
@@ -44,6 +46,7 @@ function rounds(state, live) {
   });
 }
 
+/** @param {FootageSize} kept */
 function footage({ filmed, bytes }) {
   const size = `${Math.max(1, Math.round(bytes / 1e6))} MB`;
   const erase = async () => {
@@ -67,6 +70,7 @@ function footage({ filmed, bytes }) {
   );
 }
 
+/** @param {GameView} state @param {boolean} live @param {FootageSize} filmed */
 function show(state, live, filmed) {
   const record = state.concealed
     ? el("span.soft", "The record can be saved once the hands are down.")
@@ -104,7 +108,9 @@ let asked = 0;
 watch((table) =>
   attempt(async () => {
     const turn = ++asked;
+    /** @type {GameView} */
     const state = await request(`/api/games/${number}`);
+    /** @type {FootageSize} */
     const filmed = await request(`/api/games/${number}/footage`);
     if (turn === asked) show(state, table.game === number, filmed);
   }),

@@ -3,21 +3,50 @@
 import { refereePanel } from "../referee/panel.js";
 import { startGame, watch } from "./api.js";
 import { cardFace } from "./cards.js";
+import { catalogue } from "./catalogue.js";
 import { scoreChart } from "./chart.js";
-import { attempt, button, el, fill, icon, link, listed } from "./dom.js";
+import { attempt, button, byId, el, fill, icon, link, listed } from "./dom.js";
 import { choosePlay, tapper } from "./editor.js";
 import { flagCards, openedNotice, playList, undoButton } from "./events.js";
+import { allGames, gameOf } from "./games.js";
 import { follow } from "./live.js";
-import { preview } from "./preview.js";
 import { openRecord } from "./rulings.js";
-import { ruckusStage } from "./ruckus.js";
-import { rumbleStage } from "./rumble.js";
 import { roundNoun, scoreboard } from "./scores.js";
 import { openMenu } from "./sheet.js";
 
+/** @type {Tile[]} */
+const TILES = [
+  {
+    place: 0,
+    icon: "camera",
+    title: "Set up the camera",
+    words: "Two minutes, once: choose it, aim it, try a card.",
+    href: "/setup",
+  },
+  {
+    place: 100,
+    icon: "join",
+    title: "Add a screen",
+    words: "Scan a code to follow along on a tablet or phone.",
+    href: "/join",
+  },
+];
+
+const shortcuts = () => allGames().map(([, game]) => game.shortcuts?.());
+
 function welcome() {
-  const tile = (picture, title, words, href) =>
-    el("a.panel.tile", { href }, icon(picture), el("h2", title), el("p.soft", words));
+  const tiles = [...TILES, ...allGames().flatMap(([, game]) => game.tiles ?? [])]
+    .sort((one, other) => one.place - other.place)
+    .map((tile) =>
+      el(
+        "a.panel.tile",
+        { href: tile.href },
+        icon(tile.icon),
+        el("h2", tile.title),
+        el("p.soft", tile.words),
+      ),
+    );
+  const titles = listed(catalogue.games.map(({ title }) => title));
   return el(
     ".welcome.stack",
     el(
@@ -25,46 +54,23 @@ function welcome() {
       el(
         ".stack",
         el("h1", "You play the cards.", el("br"), "We keep the score."),
-        el("p", "For Ruckus and Rummy Rumble, on every screen at the table."),
-        el(
-          ".row",
-          link("Start a game", "/new", "primary.big"),
-          link([icon("camera"), "Score a match-up by camera"], "/matchup", "ghost.big"),
-        ),
+        el("p", `For ${titles}, on every screen at the table.`),
+        el(".row", link("Start a game", "/new", "primary.big"), shortcuts()),
       ),
-      preview,
+      allGames().map(([, game]) => game.hero),
       el(
         ".fan",
         ["7H", "8H", "JOKER", "10H"].map((card, at) => cardFace(card, { "--at": at - 1.5 })),
       ),
     ),
-    el(
-      ".tiles",
-      tile(
-        "camera",
-        "Set up the camera",
-        "Two minutes, once: choose it, aim it, try a card.",
-        "/setup",
-      ),
-      tile(
-        "learn",
-        "Where can I move?",
-        "See the spaces that each roll of the die can reach.",
-        "/learn",
-      ),
-      tile(
-        "eye",
-        "Ruckus by camera",
-        "Teach Railbird your deck, once, and it keeps the score.",
-        "/teach",
-      ),
-      tile("join", "Add a screen", "Scan a code to follow along on a tablet or phone.", "/join"),
-    ),
+    el(".tiles", tiles),
   );
 }
 
+/** @param {GameView} state */
 function openMore(state) {
   const send = tapper();
+  /** @param {string} path */
   const go = (path) => () => location.assign(path);
   const playing = !state.winners.length;
   openMenu("More", [
@@ -83,6 +89,7 @@ function openMore(state) {
   ]);
 }
 
+/** @param {GameView} state */
 function victory(state) {
   const names = state.winners.map((seat) => state.players[seat].name);
   return el(
@@ -93,12 +100,13 @@ function victory(state) {
       ".row",
       button([icon("again"), "Same as last time"], () => attempt(startGame), "primary.big"),
       link("New game", "/new", "ghost.big"),
-      link([icon("camera"), "Score a match-up by camera"], "/matchup", "ghost.big"),
+      shortcuts(),
     ),
   );
 }
 
-function game(state) {
+/** @param {GameView} state */
+function table(state) {
   const [round, over] = [state.rounds.at(-1), state.winners.length > 0];
   const facts = [
     round && `${roundNoun(state)} ${state.rounds.length}`,
@@ -131,7 +139,7 @@ function game(state) {
       el(
         ".stage.stack",
         over && victory(state),
-        (state.setup.game === "ruckus" ? ruckusStage : rumbleStage)(state),
+        gameOf(state).stage(state),
         round?.over && scoreChart(state),
       ),
       el(
@@ -149,7 +157,5 @@ function game(state) {
   );
 }
 
-watch((state) =>
-  fill(document.getElementById("table"), state.game === null ? welcome() : game(state)),
-);
-follow((inContact) => (document.getElementById("offline").hidden = inContact));
+watch((state) => fill(byId("table"), state.game === null ? welcome() : table(state)));
+follow((inContact) => (byId("offline").hidden = inContact));

@@ -6,6 +6,7 @@ import { openMenu } from "./sheet.js";
 
 const RULED = { "put-back": "put back", stands: "stands", dismissed: "did not happen" };
 
+/** @param {EventView} event @param {Verdict} verdict */
 export function answerLabel(event, verdict) {
   const aboutFoul = event.answers.includes("stands") && event.answers.includes("dismissed");
   if (event.foul)
@@ -25,6 +26,7 @@ export function answerLabel(event, verdict) {
   ];
 }
 
+/** @param {EventView} event @param {Verdict} verdict */
 export const ruling = (event, verdict) => ({ kind: "ruling", on: event.id, verdict });
 
 export function openRecord() {
@@ -42,37 +44,37 @@ export function openRecord() {
   );
 }
 
+/** @param {GameView} state @param {EventView} event */
 export function openEvent(state, event) {
   const send = tapper();
+  /** @param {string} action */
   const change = (action) => ({ action, event });
-  const changes = event.play && [
-    editable(state, event.play.kind) && [
-      "Correct it",
-      () => editPlay(state, event.play, change("correct")),
-    ],
-    ["It was another kind of play", () => choosePlay(state, "What was it?", change("correct"))],
-    ["Insert a play before it", () => choosePlay(state, "What was missed?", change("insert"))],
-    ["Remove it", () => send({ action: "remove", event: event.id })],
-  ];
-  openMenu(
-    event.text,
-    [
-      ...event.answers.map((verdict) => [
-        answerLabel(event, verdict),
-        () => send({ play: ruling(event, verdict) }),
-      ]),
-      event.ruling && ["Undo the ruling", () => send({ action: "remove", event: event.ruling })],
-      ...(changes ?? [["Open the record to change it", openRecord]]),
-    ],
-    event.why && el("p", event.why),
-  );
+  const { play } = event;
+  /** @type {MenuItem[]} */
+  const choices = event.answers.map((verdict) => [
+    answerLabel(event, verdict),
+    () => send({ play: ruling(event, verdict) }),
+  ]);
+  if (event.ruling)
+    choices.push(["Undo the ruling", () => send({ action: "remove", event: event.ruling })]);
+  if (play && editable(state, play.kind))
+    choices.push(["Correct it", () => editPlay(state, play, change("correct"))]);
+  if (play)
+    choices.push(
+      ["It was another kind of play", () => choosePlay(state, "What was it?", change("correct"))],
+      ["Insert a play before it", () => choosePlay(state, "What was missed?", change("insert"))],
+      ["Remove it", () => send({ action: "remove", event: event.id })],
+    );
+  else choices.push(["Open the record to change it", openRecord]);
+  openMenu(event.text, choices, event.why && el("p", event.why));
 }
 
+/** @param {EventView} event */
 export function tags(event) {
   const words = [
     event.foul && "foul",
     event.question && "question",
-    RULED[event.verdict],
+    event.verdict && RULED[event.verdict],
     event.corrected && "corrected",
   ];
   return words.filter(Boolean).map((word) => [" ", el("span.tag", word)]);

@@ -1,44 +1,45 @@
 // The scoreboard, big enough to read from across the table.
 
-import { counted, el, gain, named, span } from "./dom.js";
+import { listing } from "./catalogue.js";
+import { capitalised, el, gain, named, span } from "./dom.js";
+import { gameOf } from "./games.js";
 
-export const roundNoun = (state) => (state.setup.game === "ruckus" ? "Round" : "Game");
+/** @param {GameView} state */
+export const roundNoun = (state) => capitalised(listing(state.setup.game).round_word);
 
-/** The small figure beside a total, as `[figure, caption]`. */
-function aside(state, seat) {
-  const [round, { table }] = [state.rounds.at(-1), state];
-  if (state.setup.game === "rumble" && table.held) {
-    return [table.held[seat], `${table.held[seat] === 1 ? "card" : "cards"} held`];
-  }
-  if (!round || (state.setup.game === "rumble" && !state.setup.knocking)) return null;
-  return [
-    gain(round.ranges[seat]),
-    `${round.over ? "last" : "this"} ${roundNoun(state).toLowerCase()}`,
-  ];
+/**
+ * What a player has from the latest round, for beside their total.
+ * @param {GameView} state
+ * @param {number} seat
+ */
+export function roundAside(state, seat) {
+  const round = state.rounds.at(-1);
+  if (!round) return null;
+  const caption = `${round.over ? "last" : "this"} ${listing(state.setup.game).round_word}`;
+  return { figure: gain(round.ranges[seat]), caption };
 }
 
+/** @param {GameView} state @param {number} seat */
 function role(state, seat) {
-  const { table, winners } = state;
-  if (winners.length) return winners.includes(seat) && "Winner";
-  if (table.knocker === seat) return "Hand down first";
-  if (table.turn === seat && table.knocker === null) return table.again ? "Goes again" : "To move";
-  const dealer = state.rounds.at(-1)?.over === false ? table.dealer : state.next_dealer;
-  return dealer === seat && "Dealer";
+  if (state.winners.length) return state.winners.includes(seat) && "Winner";
+  if (state.rounds.at(-1)?.over === false) return gameOf(state).role?.(state, seat);
+  return state.next_dealer === seat && "Dealer";
 }
 
+/** @param {GameView} state @param {PlayerView} player @param {number} seat */
 function scoreCard(state, player, seat) {
-  const { goal, game, knocking } = state.setup;
-  const [figure, caption] = aside(state, seat) ?? [];
+  const [{ goal }, game] = [state.setup, gameOf(state)];
+  const aside = (game.aside ?? roundAside)(state, seat);
   const tag = role(state, seat);
-  const toGo = goal && Math.max(0, goal - player.range[0]);
-  const unit = game === "rumble" && !knocking ? "games won" : "points";
+  const toGo = Math.max(0, (goal ?? 0) - player.range[0]);
+  const unit = game.unit?.(state) ?? "points";
   return el(
     `section.panel.score.${player.marker}.${tag && tag !== "Dealer" ? "active" : ""}`,
     el("header.row", named(player)),
     el(
       ".figures-now",
       el(`.total.${player.range[0] === player.range[1] ? "" : "ranged"}`, span(player.range)),
-      caption && el(".aside", el("b", figure), caption),
+      aside && el(".aside", el("b", aside.figure), aside.caption),
     ),
     goal &&
       el(
@@ -59,30 +60,10 @@ function scoreCard(state, player, seat) {
   );
 }
 
-/** In Solitaire the score is turns, and fewer is better. */
-function solitaireCard(state) {
-  const [player] = state.players;
-  const turns = state.table.turns ?? state.rounds.at(-1)?.turns ?? 0;
-  return el(
-    `section.panel.score.${player.marker}`,
-    el("header.row", named(player)),
-    el(
-      ".figures-now",
-      el(".total", turns),
-      state.best && el(".aside", el("b", state.best), "best ever"),
-    ),
-    el(
-      ".status",
-      turns === 1 ? "turn" : "turns",
-      state.table.held && el("span", `${counted(state.table.held[0], "card")} held`),
-    ),
-  );
-}
-
+/** @param {GameView} state */
 export const scoreboard = (state) =>
   el(
     ".scores",
-    state.players.length === 1
-      ? solitaireCard(state)
-      : state.players.map((player, seat) => scoreCard(state, player, seat)),
+    gameOf(state).scoreboard?.(state) ||
+      state.players.map((player, seat) => scoreCard(state, player, seat)),
   );

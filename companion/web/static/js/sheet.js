@@ -6,6 +6,8 @@ import { attempt, button, el, iconButton } from "./dom.js";
  * Open a sheet. `build(act, run)` returns `{body, footer}`. `act(label, action, look)` makes a button
  * that runs `action` and closes the sheet, which stays open to show the reason if it is refused.
  * `run(action)` does the same for a control of your own.
+ * @param {string} title
+ * @param {(act: Act, run: (action: Action) => unknown) => {body: Child, footer?: Child}} build
  */
 export function openSheet(title, build) {
   const problem = el("p.problem", { role: "alert" });
@@ -14,6 +16,7 @@ export function openSheet(title, build) {
     sheet.close();
     sheet.remove();
   };
+  /** @param {Action} action */
   const run = (action) =>
     attempt(
       async () => {
@@ -22,6 +25,7 @@ export function openSheet(title, build) {
       },
       (sentence) => (problem.textContent = sentence),
     );
+  /** @param {Child} label @param {Action} action @param {string} [look] */
   const act = (label, action, look) => button(label, () => run(action), look);
   const { body, footer } = build(act, run);
   sheet.append(
@@ -36,14 +40,19 @@ export function openSheet(title, build) {
   return sheet;
 }
 
-/** A sheet of choices, each `[label, action]`. Falsy ones are left out. */
+/**
+ * A sheet of choices. Any that are false are left out.
+ * @param {string} title
+ * @param {(MenuItem | false)[]} choices
+ * @param {Child} [intro]
+ */
 export function openMenu(title, choices, intro) {
   return openSheet(title, (act) => ({
     body: [
       intro,
       el(
         ".menu",
-        choices.filter(Boolean).map(([label, action]) => act(label, action)),
+        choices.map((item) => item && act(...item)),
       ),
     ],
   }));

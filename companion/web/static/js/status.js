@@ -1,7 +1,7 @@
 // The light on every page that says whether the camera is watching, and any notices.
 
 import { followNews } from "./camera.js";
-import { el, fill, icon } from "./dom.js";
+import { byId, el, fill, icon } from "./dom.js";
 
 const LIGHTS = {
   watching: ["eye", "Watching"],
@@ -10,23 +10,26 @@ const LIGHTS = {
   off: ["camera", "No camera"],
 };
 
+/** @type {((status: News<CameraStatus>) => unknown)[]} */
 const watchers = [];
+/** @type {News<CameraStatus> | null} */
 let latest = null;
 
+/** @param {(status: News<CameraStatus>) => unknown} watcher */
 export function watchStatus(watcher) {
   watchers.push(watcher);
   if (latest) watcher(latest);
 }
 
-followNews("/api/status", (news) => {
-  latest = { light: "lost", why: news.trouble, notices: [], ...news };
-  const [picture, word] = LIGHTS[latest.light];
-  const light = document.getElementById("light");
-  Object.assign(light, { className: `button light ${latest.light}`, title: latest.why });
-  fill(light, icon(picture), el("span", word));
+followNews("/api/status", (/** @type {News<CameraStatus>} */ news) => {
+  const { light = "lost", why = news.trouble, notices = [] } = news;
+  const [picture, word] = LIGHTS[light];
+  Object.assign(byId("light"), { className: `button light ${light}`, title: why });
+  fill(byId("light"), icon(picture), el("span", word));
   fill(
-    document.getElementById("notices"),
-    latest.notices.map((notice) => el("p.notice", notice)),
+    byId("notices"),
+    notices.map((notice) => el("p.notice", notice)),
   );
-  watchers.forEach((watcher) => watcher(latest));
+  latest = news;
+  watchers.forEach((watcher) => watcher(news));
 });

@@ -8,7 +8,7 @@
   apply();
   system.addEventListener("change", apply);
   addEventListener("DOMContentLoaded", () => {
-    document.getElementById("theme").addEventListener("click", () => {
+    document.getElementById("theme")?.addEventListener("click", () => {
       const other = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
       // Switching back to the device's own setting goes back to following it.
       if (other === usual()) localStorage.removeItem("theme");

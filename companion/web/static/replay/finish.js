@@ -3,6 +3,12 @@
 import { badge, button, el, fill, iconButton } from "../js/dom.js";
 import { clock, pictureAt, zoomTo } from "./overlay.js";
 
+/**
+ * @param {number} game
+ * @param {ReplayView} clip
+ * @param {RaceSide} play
+ * @param {(event: number) => unknown} onChoose
+ */
 function side(game, clip, play, onChoose) {
   const [image, time] = [el("img", { alt: play.text }), el("b.grow")];
   const lens = el(".lens", image);
@@ -11,6 +17,7 @@ function side(game, clip, play, onChoose) {
     clip.frames.findLastIndex((t) => t <= play.t),
   );
   let close = true;
+  /** @param {number} by */
   const step = (by) => () => {
     frame = Math.min(clip.frames.length - 1, Math.max(0, frame + by));
     image.src = pictureAt(game, clip.frames[frame]);
@@ -21,7 +28,7 @@ function side(game, clip, play, onChoose) {
   zoomTo(lens, play.place);
   const { name } = clip.players[play.player];
   return el(
-    `figure.stack.${clip.finish.winner === play.id ? "first" : ""}`,
+    `figure.stack.${clip.finish?.winner === play.id ? "first" : ""}`,
     el("figcaption.row", badge(clip.players[play.player]), el("span", play.text)),
     el(".screen", { "--shape": clip.size[0] / clip.size[1], onclick }, lens),
     el(
@@ -30,10 +37,11 @@ function side(game, clip, play, onChoose) {
       time,
       iconButton("on", `Later: ${name}`, step(1)),
     ),
-    play.id !== clip.event.id && button(`Rule on ${name}'s play`, () => onChoose(play.id)),
+    play.id !== clip.event?.id && button(`Rule on ${name}'s play`, () => onChoose(play.id)),
   );
 }
 
+/** @param {number} game @param {ReplayView} clip @param {(event: number) => unknown} onChoose */
 export const photoFinish = (game, clip, onChoose) =>
   clip.finish &&
   el(

@@ -6,12 +6,18 @@ import { overlay } from "../js/viewer.js";
 const ZOOM = 2.6;
 const RING = 0.07; // of the picture's width
 
+/** @param {number} t */
 export function clock(t) {
   const seconds = (Math.floor((t % 60) * 10) / 10).toFixed(1).padStart(4, "0");
   return `${Math.floor(t / 60)}:${seconds}`;
 }
 
-/** `marks` are the referee's, in fractions of a picture of `size`. */
+/**
+ * `marks` are the referee's, in fractions of a picture of `size`.
+ * @param {MarkView[]} marks
+ * @param {Size} size
+ * @returns {Drawn[]}
+ */
 export const refereeMarks = (marks, [width, height]) =>
   marks.map(({ outline, kind, name, count }) => ({
     outline: outline.map(([x, y]) => [x * width, y * height]),
@@ -19,26 +25,40 @@ export const refereeMarks = (marks, [width, height]) =>
     text: name === "?" || kind === "die" ? name : count ? `${count}` : null,
   }));
 
+/** @param {ReplayView} clip @param {number} t */
 export function drawing(clip, t) {
   const [width, height] = clip.size;
   const seen = clip.sightings.findLast((each) => each.t <= t) ?? clip.sightings[0];
   const picture = overlay(clip.size, refereeMarks(seen?.marks ?? [], clip.size));
+  /** @param {Point | null | undefined} place @param {string} look */
   const ring = (place, look) =>
     place &&
     svg(`circle.ring.${look}`, { cx: place[0] * width, cy: place[1] * height, r: RING * width });
-  picture.append(...[ring(clip.taken_from, "from"), ring(clip.place, "")].filter(Boolean));
+  picture.append(...[ring(clip.taken_from, "from"), ring(clip.place, "")].filter((each) => !!each));
   return picture;
 }
 
-/** Fill the lens's window with the surroundings of a place; with none, the whole picture. */
+/**
+ * Fill the lens's window with the surroundings of a place; with none, the whole picture.
+ * @param {HTMLElement} lens
+ * @param {Point | false | null} place
+ */
 export function zoomTo(lens, place) {
+  /** @param {number} share */
   const shift = (share) => `${100 * Math.min(0, Math.max(1 - ZOOM, 0.5 - share * ZOOM))}%`;
   lens.style.transform = place ? `translate(${place.map(shift)}) scale(${ZOOM})` : "";
 }
 
+/** @param {number} game @param {number} t */
 export const pictureAt = (game, t) => `/api/games/${game}/footage/${Math.round(t * 1000)}.jpg`;
 
-/** One frame of a clip, with its outlines. */
+/**
+ * One frame of a clip, with its outlines.
+ * @param {number} game
+ * @param {ReplayView} clip
+ * @param {number} t
+ * @param {string} alt
+ */
 export function still(game, clip, t, alt) {
   return el(
     ".screen",

@@ -4,6 +4,7 @@ import { choice } from "../js/controls.js";
 import { button, el, fill, icon, iconButton } from "../js/dom.js";
 import { clock, drawing, zoomTo } from "./overlay.js";
 
+/** @type {Option<number>[]} */
 const SPEEDS = [
   [1, "1×"],
   [0.5, "½×"],
@@ -11,7 +12,10 @@ const SPEEDS = [
 ];
 const INTO_FRAME_S = 0.01; // a seek to a frame's very start can land on the one before
 
-/** `onEnd` is called when a clip has played out. */
+/**
+ * `onEnd` is called when a clip has played out.
+ * @param {Action} onEnd
+ */
 export function player(onEnd) {
   const video = el("video", { playsinline: true, disablepictureinpicture: true });
   video.muted = true; // or a tablet will not start it
@@ -23,24 +27,33 @@ export function player(onEnd) {
     type: "range",
     min: 0,
     "aria-label": "Frame",
-    oninput: () => goTo(Number(scrubber.value)),
+    oninput: ({ target }) => goTo(Number(target.value)),
   });
   const playing = iconButton("pause", "Play or pause", toggle, "primary");
   const zooming = button([icon("zoom"), "Zoom"], () => zoom(zoomed ? null : aimed));
-  const outlining = button([icon("eye"), "Outlines"], () => outline(marks.hidden));
-  let clip, zoomed, aimed, drawn;
+  const outlining = button([icon("eye"), "Outlines"], () => outline(Boolean(marks.hidden)));
+  /** @type {ReplayView | null} */
+  let clip = null;
+  /** @type {Point | null} */
+  let zoomed = null;
+  /** @type {Point | null} */
+  let aimed = null;
+  let frames = [0];
+  let drawn = -1;
 
-  const now = () => clip.frames[0] + video.currentTime;
+  const now = () => frames[0] + video.currentTime;
+  /** @param {number} t */
   const frameAt = (t) =>
     Math.max(
       0,
-      clip.frames.findLastIndex((each) => each <= t + INTO_FRAME_S / 2),
+      frames.findLastIndex((each) => each <= t + INTO_FRAME_S / 2),
     );
 
+  /** @param {number} frame */
   function goTo(frame) {
     video.pause();
-    const within = Math.min(clip.frames.length - 1, Math.max(0, frame));
-    video.currentTime = clip.frames[within] - clip.frames[0] + INTO_FRAME_S;
+    const within = Math.min(frames.length - 1, Math.max(0, frame));
+    video.currentTime = frames[within] - frames[0] + INTO_FRAME_S;
     draw();
   }
 
@@ -49,29 +62,32 @@ export function player(onEnd) {
     else video.pause();
   }
 
+  /** @param {Point | null} place */
   function zoom(place) {
     zoomed = place;
     zoomTo(lens, place);
-    zooming.setAttribute("aria-pressed", Boolean(place));
+    zooming.setAttribute("aria-pressed", `${Boolean(place)}`);
   }
 
+  /** @param {MouseEvent} click */
   function aim({ clientX, clientY }) {
     const { left, top, width, height } = screen.getBoundingClientRect();
     zoom(zoomed ? null : [(clientX - left) / width, (clientY - top) / height]);
   }
 
+  /** @param {boolean} on */
   function outline(on) {
     marks.hidden = !on;
-    outlining.setAttribute("aria-pressed", on);
+    outlining.setAttribute("aria-pressed", `${on}`);
   }
 
   function draw() {
     if (!clip) return;
     const frame = frameAt(now());
     if (frame === drawn) return;
-    drawn = scrubber.value = frame;
-    time.textContent = clock(clip.frames[frame]);
-    fill(marks, drawing(clip, clip.frames[frame]));
+    [drawn, scrubber.value] = [frame, `${frame}`];
+    time.textContent = clock(frames[frame]);
+    fill(marks, drawing(clip, frames[frame]));
   }
 
   function follow() {
@@ -85,7 +101,9 @@ export function player(onEnd) {
   video.addEventListener("ended", onEnd);
   outline(true);
 
+  /** @param {number} rate */
   const speed = (rate) => (video.playbackRate = video.defaultPlaybackRate = rate);
+  /** @param {number} by */
   const step = (by) => () => goTo(frameAt(now()) + by);
   const element = el(
     ".player.stack",
@@ -103,16 +121,18 @@ export function player(onEnd) {
   return {
     element,
 
+    /** @param {ReplayView} next */
     load(next) {
-      [clip, drawn, aimed] = [next, null, next.place ?? [0.5, 0.5]];
-      screen.style.setProperty("--shape", clip.size[0] / clip.size[1]);
-      scrubber.max = clip.frames.length - 1;
+      [clip, frames, drawn, aimed] = [next, next.frames, -1, next.place ?? [0.5, 0.5]];
+      screen.style.setProperty("--shape", `${clip.size[0] / clip.size[1]}`);
+      scrubber.max = `${frames.length - 1}`;
       zoom(null);
       video.src = clip.video;
       video.play().catch(() => fill(playing, icon("play")));
       draw();
     },
 
+    /** @param {number} t */
     show: (t) => goTo(frameAt(t)),
 
     stop() {

@@ -1,21 +1,34 @@
 // The replay screen: a clip, what was made of it, and the table's ruling.
 
-import { current, request, sendTap, watch } from "../js/api.js";
+import { current, currentGame, request, sendTap, watch } from "../js/api.js";
 import { attempt, badge, button, el, fill, icon, link } from "../js/dom.js";
 import { choosePlay } from "../js/editor.js";
+import { gameOf } from "../js/games.js";
 import { answerLabel, openEvent, openRecord, ruling, tags } from "../js/rulings.js";
 import { openSheet } from "../js/sheet.js";
 import { photoFinish } from "./finish.js";
 import { clock, still } from "./overlay.js";
 import { player } from "./player.js";
 
+/** @type {(() => unknown) | null} */
 let onNews = null;
 watch(() => onNews?.());
 
-function rulings(game, event, act) {
+/**
+ * The state of game number `game`, if that is the one on the table.
+ * @param {number} game
+ */
+function onTable(game) {
   const state = current();
-  if (state.game !== game) return el("p.soft", "To change this game, put it on the table first.");
+  return state && state.game !== null && state.game === game ? state : null;
+}
+
+/** @param {number} game @param {EventView | undefined} event @param {Act} act */
+function rulings(game, event, act) {
+  const state = onTable(game);
+  if (!state) return el("p.soft", "To change this game, put it on the table first.");
   if (!event) return button("Enter what was missed", () => choosePlay(state, "What happened?"));
+  /** @param {number} id */
   const remove = (id) => () => sendTap({ action: "remove", event: id });
   return [
     event.answers.map((verdict) =>
@@ -23,13 +36,14 @@ function rulings(game, event, act) {
     ),
     event.ruling && act([icon("undo"), "Undo the ruling"], remove(event.ruling)),
     !event.answers.length && !event.ruling && act("Put it back", remove(event.id)),
-    button("Say what really happened", () => openEvent(current(), event)),
+    button("Say what really happened", () => openEvent(currentGame(), event)),
   ];
 }
 
+/** @param {number} game @param {ReplayView} clip @param {Act} act */
 function account(game, clip, act) {
   const { event } = clip;
-  const scores = current().game === game && current().players;
+  const state = onTable(game);
   return [
     event
       ? [
@@ -43,21 +57,24 @@ function account(game, clip, act) {
         ]
       : el("p.soft", "Tap a play under the picture to go to it."),
     el(".menu", rulings(game, event, act)),
-    scores &&
+    state &&
       el(
         "p.soft.row",
-        scores.map((...player) => el("span", standing(...player))),
+        state.players.map((_, seat) => el("span", standing(state, seat))),
       ),
   ];
 }
 
-function standing({ name, score }, seat) {
-  const round = current().rounds.at(-1);
-  const soFar = current().setup.game === "ruckus" && round && !round.over;
+/** @param {GameView} state @param {number} seat */
+function standing(state, seat) {
+  const [{ name, score }, round] = [state.players[seat], state.rounds.at(-1)];
+  const soFar = gameOf(state).scoresAsItGoes && round && !round.over;
   return soFar ? `${name}: ${score} + ${round.scores[seat]}` : `${name}: ${score}`;
 }
 
+/** @param {ReplayView} clip @param {(wanted: ReplayWanted) => unknown} go */
 function timeline(clip, go) {
+  /** @param {TimelineStop} event */
   const stop = (event) =>
     el(
       "button.stop",
@@ -79,26 +96,34 @@ function timeline(clip, go) {
   return clip.timeline.map(stop);
 }
 
-/** `asked` is `{event}`, `{at}` in seconds, or nothing for the last few seconds. */
+/**
+ * Opens the replay of an event, or from a time, or with neither, of the last few seconds.
+ * @param {number} game
+ * @param {ReplayWanted} [asked]
+ */
 export function openReplay(game, asked = {}) {
   const [side, below, note] = [el(".stack"), el(".stack"), el(".stack", { role: "status" })];
   const stops = el(".timeline", { role: "group", "aria-label": "Timeline" });
   const [around, keep] = [el(".row"), el(".row")];
-  const screen = player(() => asked.at !== undefined && clip.later && go({ at: clip.later }));
+  const screen = player(() => asked.at !== undefined && clip?.later && go({ at: clip.later }));
   const body = el(".replay", el(".stack", screen.element, stops), side);
+  /** @type {ReplayView | null} */
   let clip = null;
   let turn = 0;
   let watched = false;
 
+  /** @param {Child} label @param {Action} action @param {string} [look] */
   const act = (label, action, look) => button(label, () => attempt(action, explain), look);
+  /** @param {ReplayWanted} wanted @returns {Promise<ReplayView>} */
   const describe = ({ event, at }) => {
     const query = event ? `event=${event}` : at === undefined ? "" : `at=${Math.round(at * 1000)}`;
     return request(`/api/games/${game}/replay?${query}`);
   };
 
+  /** @param {string} sentence */
   function explain(sentence) {
-    const barred = current().game === game && current().concealed && !clip;
-    const removed = watched && asked.event && !clip && !barred && current().game === game;
+    const barred = onTable(game)?.concealed && !clip;
+    const removed = watched && asked.event && !clip && !barred && onTable(game);
     fill(
       note,
       el("p.notice", sentence),
@@ -107,6 +132,7 @@ export function openReplay(game, asked = {}) {
     );
   }
 
+  /** @param {string} sentence */
   function refuse(sentence) {
     screen.stop();
     clip = null;
@@ -115,7 +141,10 @@ export function openReplay(game, asked = {}) {
     explain(sentence);
   }
 
-  function present() {
+  /** @param {ReplayView} clip */
+  function present(clip) {
+    const { earlier, later, before = 0, after = 0 } = clip;
+    /** @param {number} t @param {string} title */
     const moment = (t, title) =>
       el(
         "figure.stack",
@@ -126,19 +155,24 @@ export function openReplay(game, asked = {}) {
     fill(
       below,
       photoFinish(game, clip, (event) => go({ event })),
-      clip.event && el(".pair", moment(clip.before, "Before"), moment(clip.after, "After")),
+      clip.event && el(".pair", moment(before, "Before"), moment(after, "After")),
     );
     fill(keep, link([icon("download"), "Save the clip"], `${clip.video}?download`));
     fill(
       around,
-      clip.earlier !== null && button("Earlier", () => go({ at: Math.max(0, clip.earlier) })),
-      clip.later !== null && button("Later", () => go({ at: clip.later })),
+      earlier !== null && button("Earlier", () => go({ at: Math.max(0, earlier) })),
+      later !== null && button("Later", () => go({ at: later })),
     );
     const near = stops.children[clip.timeline.findLastIndex((each) => each.t <= clip.focus + 0.01)];
-    if (near) stops.scrollLeft = near.offsetLeft - (stops.clientWidth - near.clientWidth) / 2;
+    if (near instanceof HTMLElement)
+      stops.scrollLeft = near.offsetLeft - (stops.clientWidth - near.clientWidth) / 2;
   }
 
-  /** With `again`, the clip on the screen goes on playing, and only the words are renewed. */
+  /**
+   * With `again`, the clip on the screen goes on playing, and only the words are renewed.
+   * @param {ReplayWanted} wanted
+   * @param {boolean} [again]
+   */
   async function go(wanted, again = false) {
     const mine = ++turn;
     asked = wanted;
@@ -146,14 +180,14 @@ export function openReplay(game, asked = {}) {
       const next = await describe(wanted);
       if (mine !== turn || !sheet.open) return;
       const fresh = !again || !clip;
-      clip = fresh ? next : { ...next, ...filmed(clip) };
+      clip = again && clip ? { ...next, ...filmed(clip) } : next;
       [body.hidden, watched] = [false, true];
       fill(side, account(game, clip, act));
       fill(stops, timeline(clip, go));
       if (fresh) {
         fill(note);
         screen.load(clip);
-        present();
+        present(clip);
       }
     } catch (error) {
       if (mine === turn) refuse(error.message);
@@ -167,10 +201,11 @@ export function openReplay(game, asked = {}) {
     onNews = null;
     screen.stop();
   });
-  onNews = () => current().game === game && go(asked, true);
+  onNews = () => onTable(game) && go(asked, true);
   go(asked);
 }
 
+/** @param {ReplayView} clip */
 const filmed = ({ video, frames, sightings, size, earlier, later }) => ({
   video,
   frames,

@@ -5,15 +5,19 @@ import { button, counted, el } from "../js/dom.js";
 import { openSheet } from "../js/sheet.js";
 import { pictureAt } from "./overlay.js";
 
+/** @param {number} seconds */
 const ago = (seconds) =>
   seconds < 120
     ? counted(Math.round(seconds), "second")
     : counted(Math.round(seconds / 60), "minute");
 
+/** @param {number} game */
 export async function openRestore(game) {
+  /** @type {RestTimes} */
   const { times, good, now } = await request(`/api/games/${game}/rests`);
   const [image, when] = [el("img.restored", { alt: "The table as it was" }), el("p")];
   let at = times.indexOf(good);
+  /** @param {number} by */
   const step = (by) => () => {
     at += by;
     image.src = pictureAt(game, times[at]);

@@ -11,8 +11,12 @@ const CORNERS = {
   "Bottom left": [0, 3],
 };
 
-/** The element has `area`, as fractions of the picture. */
+/**
+ * The element has `area`, as fractions of the picture.
+ * @param {Framing["area"]} marked
+ */
 export function areaDragger(marked) {
+  /** @type {Framing["area"]} */
   const area = [...marked];
   const [image, outside] = [gripPicture("/api/setup/picture"), el(".outside")];
   const shade = () => {

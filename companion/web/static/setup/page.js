@@ -2,27 +2,35 @@
 
 import { request } from "../js/api.js";
 import { followNews, followPicture } from "../js/camera.js";
+import { listing } from "../js/catalogue.js";
 import { choice, field, stepper, toggle } from "../js/controls.js";
-import { attempt, button, el, fill, icon, link, listed } from "../js/dom.js";
+import { attempt, button, byId, el, fill, icon, link, listed } from "../js/dom.js";
+import { allGames } from "../js/games.js";
 import { openSheet } from "../js/sheet.js";
 import { viewer } from "../js/viewer.js";
 import { areaDragger } from "./area.js";
 
+/** @type {Framing["area"]} */
 const WHOLE = [0, 0, 1, 1];
+/** @type {Size} */
 const SHOWN_SIZE = [1000, 1000];
 const TYPING_MS = 900;
 const MOST_NAMED = 4;
 
-const part = (id) => document.getElementById(id);
-const picture = viewer(part("viewer"));
+const picture = viewer(byId("viewer"));
+/** @type {CameraSetup} */
 let settings;
+/** @type {News<CameraAdvice>} */
 let news = {};
+/** @type {number | undefined} */
 let typing;
 
+/** @param {{source?: string, recording?: boolean, framing?: Partial<Framing>}} what */
 async function change(what) {
   show(await request("/api/setup", what));
 }
 
+/** @param {Partial<Framing>} what */
 const reframe = (what) => change({ framing: { ...settings.framing, ...what } });
 
 function askForAddress() {
@@ -39,8 +47,9 @@ function askForAddress() {
   }));
 }
 
-function markTable() {
-  const dragger = areaDragger(settings.framing.area);
+/** @param {Framing["area"]} area */
+function markTable(area) {
+  const dragger = areaDragger(area);
   const how = "Drag the corners round the table. Nothing outside is watched or recorded.";
   openSheet("Mark the table", (act) => ({
     body: [el("p.soft", how), dragger],
@@ -54,11 +63,11 @@ function markTable() {
 function cameras() {
   const { webcams, source, name } = settings;
   const known = source === "none" || webcams.some((each) => each.source === source);
-  const options = [
-    ...webcams.map((each) => [each.source, each.name]),
-    ...(known ? [] : [[source, name.split(/[\\/]/).at(settings.stream ? 2 : -1)]]),
-    ["none", "No camera"],
-  ];
+  /** @type {Option<string>[]} */
+  const options = webcams.map((each) => [each.source, each.name]);
+  if (!known) options.push([source, name?.split(/[\\/]/).at(settings.stream ? 2 : -1)]);
+  options.push(["none", "No camera"]);
+  /** @param {string} chosen */
   const choose = (chosen) => chosen !== source && attempt(() => change({ source: chosen }));
   return [
     choice("Camera", options, source, choose),
@@ -75,22 +84,26 @@ function framing() {
   const { flip, turn, area } = settings.framing;
   const [left, top, right, bottom] = area;
   // The marked table goes round with the picture. A flip comes first, so it reverses the turn.
+  /** @type {Partial<Framing>} */
   const turned = { turn: (turn + 1) % 4, area: [1 - bottom, left, 1 - top, right] };
+  /** @type {Partial<Framing>} */
   const flipped = { flip: !flip, turn: (4 - turn) % 4, area: [1 - right, top, 1 - left, bottom] };
   return el(
     ".row",
     button([icon("again"), "Turn"], () => attempt(() => reframe(turned))),
     button([icon("flip"), "Flip"], () => attempt(() => reframe(flipped))),
-    button([icon("crop"), "Mark the table"], markTable),
+    button([icon("crop"), "Mark the table"], () => markTable(area)),
   );
 }
 
 function recording() {
+  /** @param {number} gigabytes */
   const cap = (gigabytes) => {
     clearTimeout(typing); // a number on the way to another must not delete footage
     const save = () => request("/api/setup", { cap_mb: Math.round(gigabytes * 1000) });
     typing = setTimeout(() => attempt(save), TYPING_MS);
   };
+  /** @param {boolean} on */
   const record = (on) => attempt(() => change({ recording: on }));
   const used = `${settings.used_mb} MB used. The oldest goes first, and disputes last.`;
   return [
@@ -103,26 +116,29 @@ function recording() {
   ];
 }
 
+/** @param {CameraSetup} next */
 function show(next) {
   settings = next;
-  fill(part("cameras"), cameras());
-  fill(part("framing"), framing());
-  fill(part("recording"), recording());
+  fill(byId("cameras"), cameras());
+  fill(byId("framing"), framing());
+  fill(byId("recording"), recording());
 }
 
+/** @param {News<CameraAdvice>} next */
 function advise(next) {
   news = next;
   const { trouble, live, tips = [], cards } = news;
   const glare = tips.flatMap((tip) => tip.places);
+  /** @type {Drawn[]} */
   const marks = glare.map((outline) => ({
-    outline: outline.map((point) => point.map((share, axis) => share * SHOWN_SIZE[axis])),
+    outline: outline.map(([x, y]) => [x * SHOWN_SIZE[0], y * SHOWN_SIZE[1]]),
     look: "red.doubtful",
   }));
   if (live) picture.show("Live", { size: SHOWN_SIZE }, marks);
   else picture.say("No picture", trouble ?? "The camera is starting.");
   const good = cards ? "The picture is good." : "The light is good. Lay a card down.";
   fill(
-    part("advice"),
+    byId("advice"),
     live && trouble && el("p.notice", trouble),
     live && !trouble && tips.map((tip) => el("p.notice", icon("flag"), tip.text)),
     live && !trouble && !tips.length && el("p.notice.good", icon("check"), good),
@@ -130,24 +146,29 @@ function advise(next) {
 }
 
 async function testCard() {
-  fill(part("tested"), el("p.soft", "Reading…"));
+  fill(byId("tested"), el("p.soft", "Reading…"));
+  /** @type {TestCards} */
   const { cards, unnamed } = await request("/api/setup/test", {});
   const more = cards.length > MOST_NAMED ? [`${cards.length - MOST_NAMED} more`] : [];
   const named = listed([...cards.slice(0, MOST_NAMED), ...more]);
   const done = link("That's right: finish", "/", "primary");
-  if (cards.length) fill(part("tested"), el("h2", `Railbird sees: ${named}.`), done);
-  else if (unnamed)
+  const [taught, game] = allGames().find(([, each]) => each.teach) ?? [];
+  if (cards.length) fill(byId("tested"), el("h2", `Railbird sees: ${named}.`), done);
+  else if (unnamed && taught && game?.teach)
     fill(
-      part("tested"),
-      el("p", "A card is there, but it has no name. A Ruckus deck must be taught first."),
-      link("Teach the deck", "/teach", "primary"),
+      byId("tested"),
+      el(
+        "p",
+        `A card is there, but it has no name. A ${listing(taught).title} deck must be taught first.`,
+      ),
+      link("Teach the deck", game.teach, "primary"),
     );
-  else fill(part("tested"), el("p", "No card is in sight. Lay one face up, and try again."));
+  else fill(byId("tested"), el("p", "No card is in sight. Lay one face up, and try again."));
 }
 
-part("test").addEventListener("click", () =>
-  attempt(testCard, (sentence) => fill(part("tested"), el("p.problem", sentence))),
+byId("test").addEventListener("click", () =>
+  attempt(testCard, (sentence) => fill(byId("tested"), el("p.problem", sentence))),
 );
 attempt(async () => show(await request("/api/setup")));
 followNews("/api/setup/advice", advise);
-followPicture(picture.live, () => news.live);
+followPicture(picture.live, () => Boolean(news.live));

@@ -1,0 +1,30 @@
+// Ruckus, as the shared scripts see it.
+
+import { register } from "/static/js/games.js";
+import { form } from "./form.js";
+import { plays } from "./plays.js";
+import { camera } from "./seats.js";
+import { stage } from "./stage.js";
+
+/** @type {GameModule<RuckusView>} */
+const ruckus = {
+  blurb: "Make sets, steal piles, shout OUT!",
+  stage,
+  plays,
+  form,
+  camera,
+  role: ({ table }, seat) => "dealer" in table && table.dealer === seat && "Dealer",
+  scoresAsItGoes: true,
+  teach: "/teach",
+  tiles: [
+    {
+      place: 20,
+      icon: "eye",
+      title: "Ruckus by camera",
+      words: "Teach Railbird your deck, once, and it keeps the score.",
+      href: "/teach",
+    },
+  ],
+};
+
+register("ruckus", ruckus);

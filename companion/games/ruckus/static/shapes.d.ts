@@ -1,0 +1,79 @@
+// Generated from the server's own types by `python tests/shapes.py`. Do not edit.
+
+type RuckusPlay = {
+  kind: string;
+  player?: number | null;
+  only?: number[] | null;
+  design?: string | null;
+  count?: number | [number, number] | null;
+  odd?: string[] | null;
+  pile?: number | null;
+  by?: string | null;
+  kept?: number | null;
+  size?: number | [number, number] | null;
+  piles?: number[] | null;
+  left?: number[] | null;
+  on?: number | null;
+  verdict?: "put-back" | "stands" | "dismissed" | null;
+  about?: string | null;
+  text?: string | null;
+  seconds?: number | null;
+};
+
+type RuckusRules = {
+  goal: number | null;
+  out_on_play: boolean;
+  penalty: number;
+};
+
+type RuckusSetupView = {
+  game: string;
+  players: PlayerSetup[];
+  dealer: number;
+  goal: number | null;
+  out_on_play: boolean;
+  penalty: number;
+  designs: string[];
+};
+
+type PileView = {
+  id: number;
+  player: number;
+  design: string;
+  size: [number, number];
+};
+
+type ToCount = {
+  piles: number[];
+  hands: number[];
+};
+
+type RuckusTable = {
+  designs: Record<string, string>;
+};
+
+type DealtTable = {
+  designs: Record<string, string>;
+  dealer: number;
+  stock: number;
+  entered: boolean;
+  piles: PileView[];
+  in_piles: [number, number][];
+  held: [number, number][];
+  to_count: ToCount;
+};
+
+type RuckusFacts = {
+  design?: string;
+  size?: number;
+  from?: number;
+};
+
+type RuckusDefaults = {
+  rules: RuckusRules;
+  goals: Record<number, number>;
+  seats: Record<number, string[]>;
+  edges: string[];
+  copies: number;
+  smallest_set: number;
+};

@@ -1,0 +1,38 @@
+// Rummy Rumble, as the shared scripts see it.
+
+import { register } from "/static/js/games.js";
+import { camera } from "./corners.js";
+import { form } from "./form.js";
+import { playChoices, plays } from "./plays.js";
+import { preview } from "./preview.js";
+import { handsResult } from "./result.js";
+import { aside, role, solitaireCard } from "./scores.js";
+import { byCamera, stage } from "./stage.js";
+
+/** @type {GameModule<RumbleView>} */
+const rumble = {
+  blurb: "Roll, move, and collect a hand",
+  stage,
+  plays,
+  playChoices,
+  form,
+  camera,
+  aside,
+  role,
+  unit: (state) => (state.setup.knocking ? "points" : "games won"),
+  scoreboard: (state) => state.players.length === 1 && solitaireCard(state),
+  result: handsResult,
+  shortcuts: () => byCamera("ghost.big"),
+  hero: preview,
+  tiles: [
+    {
+      place: 10,
+      icon: "learn",
+      title: "Where can I move?",
+      words: "See the spaces that each roll of the die can reach.",
+      href: "/learn",
+    },
+  ],
+};
+
+register("rumble", rumble);

@@ -1,0 +1,155 @@
+// The hands as panels, and the sheets that correct them.
+
+import { cardFace, cardName } from "/static/js/cards.js";
+import { catalogue } from "/static/js/catalogue.js";
+import { choice, dropdown } from "/static/js/controls.js";
+import { badge, button, counted, el, icon, iconButton, named } from "/static/js/dom.js";
+import { openSheet } from "/static/js/sheet.js";
+import { defaults } from "../defaults.js";
+import { pickCard, readCards } from "../picker.js";
+import { doubtful, draft, holders, seatsIn } from "./draft.js";
+
+/** @type {Option<number>[]} */
+const SIZES = defaults.hand_sizes.map((size) => [size, `${size}`]);
+
+/**
+ * A second tap corrects the card, removes it, or gives it to somebody else.
+ * @param {MatchupPage} page
+ * @param {number} at
+ * @param {HeldCard} card
+ */
+export function editCard(page, at, card) {
+  page.hold();
+  const { cards } = draft.hands[at];
+  const remove = () => cards.splice(cards.indexOf(card), 1);
+  /** @param {Action} change */
+  const edit = (change) => () => {
+    change();
+    page.changed();
+  };
+  /** @type {MenuItem[]} */
+  const gifts = holders(page.game).map((player, to) => [
+    ["Give to ", ...named(player)],
+    edit(() => draft.hands[to].cards.push(...remove())),
+  ]);
+  pickCard(
+    `${cardName(card.card)}: what is it really?`,
+    (picked) => edit(() => Object.assign(card, { card: picked, confidence: 1 }))(),
+    {
+      chosen: [card.card],
+      others: [...gifts.filter((_, to) => to !== at), ["Remove", edit(remove)]],
+    },
+  );
+}
+
+/** @param {MatchupPage} page @param {number} at @param {string} name */
+function addCard(page, at, name) {
+  page.hold();
+  pickCard(`Add a card to ${name}'s hand`, (card) => {
+    draft.hands[at].cards.push({ card });
+    page.changed();
+  });
+}
+
+/** @param {MatchupPage} page @param {number} at @param {string} name */
+function typeHand(page, at, name) {
+  page.hold();
+  const hand = draft.hands[at];
+  openSheet(`${name}'s hand`, (act, run) => {
+    const save = async () => {
+      hand.cards = (await readCards(typed.value)).map((card) => ({ card }));
+      page.changed();
+    };
+    const typed = el("input", {
+      "aria-label": "Type cards",
+      value: hand.cards.map(({ card }) => card).join(" "),
+      placeholder: "7h 8h 9h 10♥ wild …",
+      autofocus: true,
+      autocapitalize: "none",
+      autocomplete: "off",
+      spellcheck: "false",
+      onkeydown: (event) => event.key === "Enter" && run(save),
+    });
+    return { body: typed, footer: act("Use these cards", save, "primary") };
+  });
+}
+
+/** @param {MatchupPage} page @param {number} at @param {Person} player */
+function whose(page, at, player) {
+  const { game } = page;
+  if (game) {
+    /** @param {number} other */
+    const swap = (other) => {
+      const [mine, theirs] = [seatsIn(game)[at], other].map((seat) => draft.order.indexOf(seat));
+      [draft.order[mine], draft.order[theirs]] = [draft.order[theirs], draft.order[mine]];
+      page.changed({ edited: false });
+    };
+    /** @type {Option<number, string>[]} */
+    const options = game.players.map(({ name }, seat) => [seat, name]);
+    return dropdown(`Who holds hand ${at + 1}`, options, seatsIn(game)[at], swap);
+  }
+  const own = draft.own[at];
+  /** @param {number} size */
+  const resize = (size) => {
+    own.size = size;
+    page.changed({ edited: false });
+  };
+  const name = el("input.name", {
+    "aria-label": `Name of player ${at + 1}`,
+    placeholder: player.name,
+    value: own.name,
+    maxlength: catalogue.longest_player_name,
+    oninput: () => {
+      own.name = name.value;
+      page.renamed();
+    },
+  });
+  return [name, choice(`Cards in a full hand for player ${at + 1}`, SIZES, own.size, resize)];
+}
+
+/** @param {MatchupPage} page @param {number} at */
+export function handPanel(page, at) {
+  const { cards, seat } = draft.hands[at];
+  const player = holders(page.game)[at];
+  const name = () => holders(page.game)[at].name;
+  const knock = () => {
+    page.hold();
+    draft.knocker = at;
+    page.changed({ reveal: true });
+  };
+  /** @param {HeldCard} card */
+  const face = (card) => {
+    const shown = cardFace(card.card, { onclick: () => editCard(page, at, card) });
+    shown.classList.toggle("doubtful", doubtful(card));
+    return shown;
+  };
+  return el(
+    `section.panel.stack.hand.${player.marker}`,
+    { "aria-label": `Hand ${at + 1}` },
+    el(
+      "header.row",
+      badge(player),
+      whose(page, at, player),
+      el(
+        "button.primary.knock",
+        { type: "button", "aria-pressed": draft.knocker === at, onclick: knock },
+        draft.knocker === at && icon("check"),
+        "Knocked",
+      ),
+    ),
+    el(
+      ".cards",
+      cards.map(face),
+      iconButton("plus", "Add a card", () => addCard(page, at, name())),
+      draft.together && iconButton("edit", "Type this hand", () => typeHand(page, at, name())),
+      el("span.soft.where", [seat, counted(cards.length, "card")].filter(Boolean).join(" · ")),
+    ),
+    !draft.together &&
+      el(
+        ".row",
+        page.fromCamera && button([icon("eye"), "From the camera"], () => page.fromCamera?.(at)),
+        page.photoButton("Photo", at),
+        button([icon("edit"), "Type"], () => typeHand(page, at, name())),
+      ),
+  );
+}

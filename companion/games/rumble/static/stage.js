@@ -1,0 +1,236 @@
+// The Rummy Rumble table: the board, the die, asking, knocking and laying hands down.
+
+import { sendPlay } from "/static/js/api.js";
+import { UNKNOWN, cardRow } from "/static/js/cards.js";
+import { attempt, button, el, fill, icon, link, named } from "/static/js/dom.js";
+import { editPlay, tapper } from "/static/js/editor.js";
+import { openMenu } from "/static/js/sheet.js";
+import { boardPicture, dice, sameSpace, spaceName } from "./board.js";
+import { pickCard } from "./picker.js";
+import { handsResult } from "./result.js";
+
+/** @param {RumblePlay} play */
+const tap = (play) => attempt(() => sendPlay(play));
+/** @param {string} look @param {string} [label] */
+export const byCamera = (look, label = "Score a match-up by camera") =>
+  link([icon("camera"), label], "/matchup", look);
+
+/**
+ * Ask who it was, unless there is only one player.
+ * @param {RumbleView} state
+ * @param {string} question
+ * @param {(seat: number) => unknown} then
+ */
+function askWho({ players }, question, then) {
+  if (players.length === 1) then(0);
+  else
+    openMenu(
+      question,
+      players.map((player, seat) => [named(player), () => then(seat)]),
+    );
+}
+
+/** @param {RumbleView} state @param {number | null} knocker @param {string} [look] */
+function finalHands(state, knocker, look) {
+  /** @param {number} player */
+  const enter = (player) => editPlay(state, { kind: "hands", player });
+  const question = state.setup.knocking ? "Who knocked, or completed a hand?" : "Who won?";
+  return button(
+    "Enter the final hands",
+    () => (knocker === null ? askWho(state, question, enter) : enter(knocker)),
+    look,
+  );
+}
+
+/** @param {RunningView} state @param {Space} at */
+function openSpace(state, at) {
+  const send = tapper();
+  const { turn, board, cards } = state.table;
+  const card = cards.find((each) => sameSpace(each.at, at))?.card;
+  /** @param {string | null} lying */
+  const holds = (lying) => send({ play: { kind: "space", at, card: lying } });
+  const name = () =>
+    pickCard(`What lies on ${spaceName(at)}?`, holds, { others: [["No card", () => holds(null)]] });
+  openMenu(`Space ${spaceName(at)}`, [
+    [
+      [named(state.players[turn]), " lands here"],
+      () => send({ play: { kind: "move", player: turn, to: at } }),
+    ],
+    ["Some other move ends here", () => editPlay(state, { kind: "move", player: turn, to: at })],
+    !sameSpace(at, board.go_again) && [
+      card === UNKNOWN ? "Name its card" : "Its card is wrong",
+      name,
+    ],
+    ["A marker really stands here", () => editPlay(state, { kind: "marker", at })],
+  ]);
+}
+
+/**
+ * Choosing a roll lights its landing spaces; tapping a space then makes the move.
+ * @param {RunningView} state
+ */
+function turnTaker(state) {
+  const { table, players } = state;
+  const felt = el(".felt.stack");
+  const markers = players.map((player, seat) => ({ ...player, at: table.markers[seat] }));
+  const wrong = state.events.findLast(
+    (event) => event.kind === "move" && event.legal && event.answers.length,
+  );
+  /** @param {number | null} roll */
+  function show(roll) {
+    /** @param {Space} to */
+    const move = (to) => tap({ kind: "move", player: table.turn, roll, to });
+    const words = roll
+      ? " lands on a lit space: tap it"
+      : [table.again ? " rolls again" : " rolls", el("span.by-tap", ": tap the number")];
+    const lit = roll ? table.landings[table.turn][roll] : (wrong?.legal ?? null);
+    fill(
+      felt,
+      el(
+        ".row.spread",
+        el(".row.prompt", el("span", el("bdi", players[table.turn].name), words)),
+        dice(roll, (next) => show(next === roll ? null : next)),
+      ),
+      boardPicture(table.board, {
+        cards: table.cards,
+        markers,
+        lit,
+        onSpace: roll ? move : (at) => openSpace(state, at),
+      }),
+      wrong &&
+        !roll &&
+        el(
+          "p",
+          `The lit spaces are where ${players[wrong.player ?? table.turn].name} could have landed.`,
+        ),
+    );
+  }
+  show(null);
+  return felt;
+}
+
+/** @param {RunningView} state @param {number} giver */
+function askFor(state, giver) {
+  const send = tapper();
+  /** @param {string} card */
+  const pass = (card) => send({ play: { kind: "pass", player: state.table.mover, giver, card } });
+  pickCard(`Which card did ${state.players[giver].name} hand over?`, pass, {
+    others: [["Don't say which", () => pass(UNKNOWN)]],
+  });
+}
+
+/** @param {RumbleView} state @param {number} player */
+function layDown(state, player) {
+  const send = tapper();
+  const enter = () => editPlay(state, { kind: "show", player });
+  openMenu(`${state.players[player].name}'s hand`, [
+    ["Show the cards that Railbird followed", () => send({ play: { kind: "show", player } })],
+    ["Enter the cards", enter],
+  ]);
+}
+
+// The knock button looks the same whatever anybody holds, since greying it out would tell.
+/** @param {RunningView} state */
+function turnActions(state) {
+  const { table, players } = state;
+  const mover = table.mover ?? table.turn;
+  const claim = () => askWho(state, "Who has a complete hand?", (seat) => layDown(state, seat));
+  return el(
+    ".row.actions",
+    table.askable.map((giver) =>
+      button(
+        `${players[mover].name} gets a card from ${players[giver].name}`,
+        () => askFor(state, giver),
+        "primary",
+      ),
+    ),
+    state.setup.knocking &&
+      button(
+        `${players[mover].name} knocks`,
+        () => tap({ kind: "knock", player: mover }),
+        "primary",
+      ),
+    button("Show a complete hand", claim),
+    finalHands(state, null),
+    !table.cards.length && button("Call a draw", () => tap({ kind: "draw" })),
+  );
+}
+
+/** @param {RunningView} state @param {number} knocked */
+function matchUp(state, knocked) {
+  const { table, players } = state;
+  const knocker = players[knocked].name;
+  const first = !table.shown.includes(knocked);
+  const next = first
+    ? [knocked]
+    : players.map((_, seat) => seat).filter((seat) => !table.shown.includes(seat));
+  return el(
+    ".felt.invitation",
+    el("h2", first ? `${knocker} knocks!` : "Everybody else: hands down"),
+    el(
+      "p",
+      first
+        ? `Play stops. ${knocker}'s hand goes down first; keep the others hidden until it has been counted.`
+        : `${knocker}'s hand is good.`,
+    ),
+    el(
+      ".row",
+      next.map((seat) =>
+        button(`Lay down ${players[seat].name}'s hand`, () => layDown(state, seat), "primary.big"),
+      ),
+    ),
+    el(".row", byCamera("ghost"), finalHands(state, knocked, "ghost")),
+  );
+}
+
+/** @param {RunningView} state */
+function openHands({ table, players }) {
+  const rows = table.hands.map(
+    (hand, seat) => hand && hand.length > 0 && el(".row.held", named(players[seat]), cardRow(hand)),
+  );
+  return rows.some(Boolean) && el("section.panel.stack", el("h3", "Hands"), rows);
+}
+
+/** @param {RumbleView} state */
+export function stage(state) {
+  const [round, { table }] = [state.rounds.at(-1), state];
+  const result = round?.over && handsResult(round, state.players);
+  if (state.winners.length) return result;
+  if ("turn" in table) {
+    const running = { ...state, table };
+    const play =
+      table.knocker === null
+        ? [turnTaker(running), turnActions(running)]
+        : matchUp(running, table.knocker);
+    return [
+      table.refusal && el("p.notice", `${table.refusal} Play goes on.`),
+      play,
+      openHands(running),
+    ];
+  }
+  /** @param {string} look @param {string} label */
+  const deal = (look, label) => button(label, () => editPlay(state, { kind: "deal" }), look);
+  if (round) {
+    const ways = [
+      finalHands(state, null, "primary"),
+      state.setup.knocking && byCamera("ghost", "By camera"),
+      deal("ghost", "Follow the moves"),
+    ];
+    return [
+      result,
+      el(".felt.row.actions.next", el("h2", `Game ${state.rounds.length + 1}`), ways),
+    ];
+  }
+  return el(
+    ".felt.invitation",
+    el("h2", `${state.players[state.next_dealer].name} deals the board`),
+    el("p.by-camera", "There is nothing to tap: the camera follows the game from the deal."),
+    el("p.by-tap", "Play the game and enter how it ends, or follow it here move by move."),
+    el(
+      ".row",
+      finalHands(state, null, "primary.big"),
+      state.setup.knocking && byCamera("ghost.big"),
+      deal("ghost.big", "Deal and follow the moves"),
+    ),
+  );
+}

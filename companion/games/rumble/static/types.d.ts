@@ -1,0 +1,44 @@
+// The public view of a game of Rummy Rumble, put together from the generated shapes.
+
+type Space = [row: number, column: number];
+type RumbleRound = With<RoundView, { hands: (Hand | null)[] }>;
+type RumbleView = With<
+  GameView,
+  {
+    setup: RumbleSetupView;
+    table: RumbleTable | RunningTable;
+    rounds: RumbleRound[];
+    events: (With<EventView, { play: RumblePlay | null }> & RumbleFacts)[];
+  }
+>;
+type RunningView = With<RumbleView, { table: RunningTable }>;
+
+// The match-up page
+
+/** A card that was seen, or was entered and so has only its name. */
+type HeldCard = Pick<SeenCard, "card"> & Partial<SeenCard>;
+type MatchupNews = News<CameraNews>;
+
+type MatchupDraft = {
+  together: boolean;
+  count: number | null;
+  held: MatchupPicture | null;
+  edited: boolean;
+  hands: { seat: string; cards: HeldCard[] }[];
+  own: PlayerSetup[];
+  order: number[];
+  rules: Partial<RumbleRules>;
+  knocker: number | null;
+};
+
+/** What the hands' panels need of their page. */
+interface MatchupPage {
+  /** The game that the score can be added to. */
+  game: RumbleView | null;
+  /** Takes a hand from the live picture. It is null or undefined without one. */
+  readonly fromCamera: ((at: number) => void) | null | undefined;
+  hold(): void;
+  changed(how?: { edited?: boolean; reveal?: boolean }): Promise<void>;
+  renamed(): void;
+  photoButton(label: string, at?: number, look?: string): HTMLElement;
+}

@@ -1,0 +1,105 @@
+"""The JSON of the public view. The scripts are checked against declarations made from these."""
+
+from collections.abc import Sequence
+from typing import NotRequired, TypedDict
+
+from companion.engine.entries import Source
+from companion.engine.plays import Verdict
+from companion.engine.values import Span
+
+
+class PlayerSetup(TypedDict):
+    name: str
+    marker: str
+    size: int
+    beginner: bool
+
+
+class SetupView(TypedDict):
+    """Each game adds its settings."""
+
+    game: str
+    players: list[PlayerSetup]
+    dealer: int
+    goal: int | None
+
+
+class PlayerView(PlayerSetup):
+    score: int  # the likeliest total, within `range`
+    range: Span
+
+
+class RoundView(TypedDict):
+    over: bool
+    scores: Sequence[int]
+    ranges: Sequence[Span]
+    sure: bool
+    headline: str
+    working: Sequence[str]
+    ender: int | None
+    outcome: str | None
+    hands: Sequence[object]  # as the game describes them
+    turns: int | None
+    knocker: int | None  # the same as `ender`
+
+
+class PlayView(TypedDict):
+    """Each kind of play adds its fields."""
+
+    kind: str
+
+
+class EventView(TypedDict):
+    """Each game adds the facts of its plays."""
+
+    id: int
+    t: float  # seconds on the game's clock
+    round: int
+    kind: str
+    player: int | None
+    text: str
+    foul: str | None
+    question: str | None
+    why: str | None
+    verdict: Verdict | None
+    answers: Sequence[Verdict]
+    counts: bool
+    source: Source
+    corrected: bool
+    play: PlayView | None  # None while it is concealed
+    ruling: int | None  # the event that gave its verdict
+    replay: str | None  # the address of its clip
+    on: NotRequired[int]  # the event that a ruling is about
+    reason: NotRequired[str]  # why a play does not fit the game
+
+
+class GameView(TypedDict):
+    format: int
+    game: int
+    seen: int  # entries so far
+    title: str
+    variation: str | None
+    setup: SetupView
+    players: list[PlayerView]
+    winners: list[int]
+    next_dealer: int
+    rounds: list[RoundView]
+    table: object  # as the game describes it
+    concealed: bool
+    opened: bool
+    undo: str | None  # what an undo would take back
+    events: list[EventView]
+    best: NotRequired[int | None]  # the player's record, in a game that has one to beat
+
+
+class NoGameView(TypedDict):
+    """In place of a `GameView`, until the first game is started."""
+
+    format: int
+    game: None
+    seen: int
+    players: list[PlayerView]
+    events: list[EventView]
+
+
+State = GameView | NoGameView

@@ -1,0 +1,188 @@
+"""The JSON of the shared routes, apart from the public view. The scripts are checked against it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, TypedDict
+
+from companion.pictures.advice import Tip
+from companion.view.shapes import EventView, PlayerSetup
+from vision.capture.framing import Framing
+from vision.observation import Outline, Point
+
+
+class GameListing(TypedDict):
+    name: str
+    title: str
+    round_word: str
+    defaults: object  # as the game describes them
+
+
+class Catalogue(TypedDict):
+    """Written into every page, so that no script has a default or a limit of its own."""
+
+    games: list[GameListing]
+    markers: Sequence[str]
+    usual_player: PlayerSetup
+    longest_player_name: int
+    longest_name: int  # of a board, a deck or a design
+    most_points: int
+    most_penalty: int
+    most_photo_bytes: int
+
+
+class CameraStatus(TypedDict):
+    light: Literal["watching", "unsure", "lost", "off"]
+    why: str
+    recording: bool
+    filmed: bool
+    behind: float  # seconds
+    dropped: int  # frames
+    notices: list[str]
+
+
+class Webcam(TypedDict):
+    source: str
+    name: str
+
+
+class CameraSetup(TypedDict):
+    webcams: list[Webcam]
+    source: str
+    name: str | None
+    stream: bool
+    framing: Framing | None
+    recording: bool
+    cap_mb: int
+    used_mb: int
+
+
+class CameraAdvice(TypedDict):
+    trouble: str | None
+    live: bool
+    cards: NotRequired[int | None]
+    tips: NotRequired[list[Tip]]
+
+
+class TestCards(TypedDict):
+    cards: list[str]
+    unnamed: bool
+
+
+class MarkView(TypedDict):
+    """Something that the referee saw. `count` is the number of cards that show in a pile."""
+
+    outline: Outline  # as fractions of the picture
+    kind: str
+    name: str
+    count: NotRequired[int]
+
+
+class RefereeView(TypedDict):
+    deck: str | None
+    seats: Sequence[str] | None
+    refereeing: bool
+    corners: Outline | None  # as they were pointed out, in fractions of the picture
+    game: int | None
+    pictures: Mapping[str, str]  # each design's address
+    trouble: str | None
+    camera: bool
+    live: bool
+    ended: bool
+    doing: str
+    hindrance: str | None
+    prompt: str | None
+    size: tuple[int, int] | None  # pixels
+    marks: list[MarkView]
+    board: Outline | None  # its corners as they were found, likewise
+
+
+class DeckListing(TypedDict):
+    name: str
+    designs: list[str]
+
+
+class DeckList(TypedDict):
+    decks: list[DeckListing]
+
+
+class CardPicture(TypedDict):
+    picture: str  # a data URL
+    back: bool
+
+
+class CardPictures(TypedDict):
+    cards: list[CardPicture]
+
+
+class DeckLearnt(TypedDict):
+    deck: str | None  # None if it was not kept, because of the warnings
+    warnings: list[str]
+
+
+class FootageSize(TypedDict):
+    bytes: int
+    filmed: bool
+
+
+class RestTimes(TypedDict):
+    """When the table lay at rest, in seconds on the game's clock. `good` is the one to offer."""
+
+    times: list[float]
+    good: float
+    now: float
+
+
+class OutlinesView(TypedDict):
+    t: float
+    marks: list[MarkView]
+    hands: list[Outline]
+
+
+class TimelineStop(TypedDict):
+    id: int
+    t: float
+    kind: str
+    player: int | None
+    text: str
+    flagged: bool
+
+
+class RaceSide(TypedDict):
+    id: int
+    player: int
+    text: str
+    t: float
+    place: Point | None
+
+
+class PhotoFinish(TypedDict):
+    verdict: str
+    winner: int | None
+    sides: list[RaceSide]
+
+
+class ReplayPlayer(TypedDict):
+    name: str
+    marker: str
+
+
+class ReplayView(TypedDict):
+    """Times are in seconds on the game's clock. The keys from `event` on come with an event."""
+
+    timeline: list[TimelineStop]
+    players: list[ReplayPlayer]
+    video: str
+    frames: list[float]
+    size: tuple[int, int]
+    focus: float
+    sightings: list[OutlinesView]
+    earlier: float | None
+    later: float | None
+    event: NotRequired[EventView]
+    place: NotRequired[Point | None]
+    taken_from: NotRequired[Point | None]
+    began: NotRequired[float]
+    rule: NotRequired[str | None]
+    sureness: NotRequired[str]
+    finish: NotRequired[PhotoFinish | None]
+    before: NotRequired[float]
+    after: NotRequired[float]

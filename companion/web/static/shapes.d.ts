@@ -1,0 +1,284 @@
+// Generated from the server's own types by `python tests/shapes.py`. Do not edit.
+
+type CommonPlay = {
+  kind: string;
+  on?: number | null;
+  verdict?: "put-back" | "stands" | "dismissed" | null;
+  about?: string | null;
+  player?: number | null;
+  text?: string | null;
+  seconds?: number | null;
+};
+
+type PlayerSetup = {
+  name: string;
+  marker: string;
+  size: number;
+  beginner: boolean;
+};
+
+type SetupView = {
+  game: string;
+  players: PlayerSetup[];
+  dealer: number;
+  goal: number | null;
+};
+
+type PlayerView = {
+  name: string;
+  marker: string;
+  size: number;
+  beginner: boolean;
+  score: number;
+  range: [number, number];
+};
+
+type RoundView = {
+  over: boolean;
+  scores: number[];
+  ranges: [number, number][];
+  sure: boolean;
+  headline: string;
+  working: string[];
+  ender: number | null;
+  outcome: string | null;
+  hands: unknown[];
+  turns: number | null;
+  knocker: number | null;
+};
+
+type PlayView = {
+  kind: string;
+};
+
+type EventView = {
+  id: number;
+  t: number;
+  round: number;
+  kind: string;
+  player: number | null;
+  text: string;
+  foul: string | null;
+  question: string | null;
+  why: string | null;
+  verdict: "put-back" | "stands" | "dismissed" | null;
+  answers: ("put-back" | "stands" | "dismissed")[];
+  counts: boolean;
+  source: "camera" | "tap";
+  corrected: boolean;
+  play: PlayView | null;
+  ruling: number | null;
+  replay: string | null;
+  on?: number;
+  reason?: string;
+};
+
+type GameView = {
+  format: number;
+  game: number;
+  seen: number;
+  title: string;
+  variation: string | null;
+  setup: SetupView;
+  players: PlayerView[];
+  winners: number[];
+  next_dealer: number;
+  rounds: RoundView[];
+  table: unknown;
+  concealed: boolean;
+  opened: boolean;
+  undo: string | null;
+  events: EventView[];
+  best?: number | null;
+};
+
+type NoGameView = {
+  format: number;
+  game: null;
+  seen: number;
+  players: PlayerView[];
+  events: EventView[];
+};
+
+type GameListing = {
+  name: string;
+  title: string;
+  round_word: string;
+  defaults: unknown;
+};
+
+type Catalogue = {
+  games: GameListing[];
+  markers: string[];
+  usual_player: PlayerSetup;
+  longest_player_name: number;
+  longest_name: number;
+  most_points: number;
+  most_penalty: number;
+  most_photo_bytes: number;
+};
+
+type CameraStatus = {
+  light: "watching" | "unsure" | "lost" | "off";
+  why: string;
+  recording: boolean;
+  filmed: boolean;
+  behind: number;
+  dropped: number;
+  notices: string[];
+};
+
+type Webcam = {
+  source: string;
+  name: string;
+};
+
+type Framing = {
+  flip: boolean;
+  turn: number;
+  area: [number, number, number, number];
+};
+
+type CameraSetup = {
+  webcams: Webcam[];
+  source: string;
+  name: string | null;
+  stream: boolean;
+  framing: Framing | null;
+  recording: boolean;
+  cap_mb: number;
+  used_mb: number;
+};
+
+type Tip = {
+  about: string;
+  text: string;
+  places: [number, number][][];
+};
+
+type CameraAdvice = {
+  trouble: string | null;
+  live: boolean;
+  cards?: number | null;
+  tips?: Tip[];
+};
+
+type TestCards = {
+  cards: string[];
+  unnamed: boolean;
+};
+
+type MarkView = {
+  outline: [number, number][];
+  kind: string;
+  name: string;
+  count?: number;
+};
+
+type RefereeView = {
+  deck: string | null;
+  seats: string[] | null;
+  refereeing: boolean;
+  corners: [number, number][] | null;
+  game: number | null;
+  pictures: Record<string, string>;
+  trouble: string | null;
+  camera: boolean;
+  live: boolean;
+  ended: boolean;
+  doing: string;
+  hindrance: string | null;
+  prompt: string | null;
+  size: [number, number] | null;
+  marks: MarkView[];
+  board: [number, number][] | null;
+};
+
+type DeckListing = {
+  name: string;
+  designs: string[];
+};
+
+type DeckList = {
+  decks: DeckListing[];
+};
+
+type CardPicture = {
+  picture: string;
+  back: boolean;
+};
+
+type CardPictures = {
+  cards: CardPicture[];
+};
+
+type DeckLearnt = {
+  deck: string | null;
+  warnings: string[];
+};
+
+type FootageSize = {
+  bytes: number;
+  filmed: boolean;
+};
+
+type RestTimes = {
+  times: number[];
+  good: number;
+  now: number;
+};
+
+type OutlinesView = {
+  t: number;
+  marks: MarkView[];
+  hands: [number, number][][];
+};
+
+type TimelineStop = {
+  id: number;
+  t: number;
+  kind: string;
+  player: number | null;
+  text: string;
+  flagged: boolean;
+};
+
+type RaceSide = {
+  id: number;
+  player: number;
+  text: string;
+  t: number;
+  place: [number, number] | null;
+};
+
+type PhotoFinish = {
+  verdict: string;
+  winner: number | null;
+  sides: RaceSide[];
+};
+
+type ReplayPlayer = {
+  name: string;
+  marker: string;
+};
+
+type ReplayView = {
+  timeline: TimelineStop[];
+  players: ReplayPlayer[];
+  video: string;
+  frames: number[];
+  size: [number, number];
+  focus: number;
+  sightings: OutlinesView[];
+  earlier: number | null;
+  later: number | null;
+  event?: EventView;
+  place?: [number, number] | null;
+  taken_from?: [number, number] | null;
+  began?: number;
+  rule?: string | null;
+  sureness?: string;
+  finish?: PhotoFinish | null;
+  before?: number;
+  after?: number;
+};
