@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 from companion.games.ruckus.referee.face_down_tracks import FACE_DOWN, FaceDownTrack, FaceDownTracks
 from companion.referee.arms import ArmHistory
@@ -55,8 +54,6 @@ class DealFinder:
 
     def __init__(self, backs: FaceDownTracks, arms: ArmHistory) -> None:
         self._backs, self._arms = backs, arms
-        # Kept, because the arms' history is too short to work them out again later.
-        self._dealers: WeakKeyDictionary[FaceDownTrack, Edge | None] = WeakKeyDictionary()
 
     def since(self, since: float, edges: Sequence[Edge]) -> list[SeenDeal]:
         """The deals that began after a time, in order."""
@@ -88,14 +85,14 @@ class DealFinder:
 
     def _dealer(self, card: FaceDownTrack) -> Edge | None:
         """The edge whose hand was on the stock just before a card landed."""
-        if card not in self._dealers:
+        if card.at_stock is None:
             since, seconds = card.first - DEALS.stock_s, dict[Edge, float]()
             for stock in self._backs.tracks:
                 if stock.first < since and stock.free_s and not stock.gone:
                     visits = self._arms.visits(stock.place, since, card.first).items()
                     seconds |= {e: v.seconds for e, v in visits if v.seconds > FACE_DOWN.put_s}
-            self._dealers[card] = max(seconds, key=seconds.__getitem__, default=None)
-        return self._dealers[card]
+            card.at_stock = seconds  # the arms' history is too short to work it out again later
+        return max(card.at_stock, key=card.at_stock.__getitem__, default=None)
 
     def seating(self, players: int) -> tuple[Edge, ...] | None:
         """The edges that the latest deal went to, clockwise from the bottom, if it served all."""

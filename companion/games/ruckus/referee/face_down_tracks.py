@@ -45,6 +45,7 @@ class FaceDownTrack:
     counts: Counter[int] = field(default_factory=Counter)  # how often each count has been read
     missed_s: float = 0.0  # for how long its place has been visible without it
     awaited_until: float = math.inf  # after this, a reading in its place is of other cards
+    at_stock: dict[Edge, float] | None = None  # seconds that hands were there just before `first`
 
     @property
     def place(self) -> Point:
