@@ -13,16 +13,17 @@ from companion.games.registry import GAMES
 
 # Each is the module in this package that defines a command of the same name. They are imported
 # only when used, so that scoring typed hands does not wait for Flask or the models.
-COMMANDS = ("serve", "demo", "read", "deck", "watch", "check", "doctor")
+FIRST_COMMANDS = ("serve", "demo", "read")
+LAST_COMMANDS = ("deck", "watch", "check", "doctor")
 DEFAULT_COMMAND = "serve"
 
 
 def _modules() -> dict[str, str]:
-    """The module that defines each command: this package's, and then the games' own."""
-    modules = {name: f"{__name__}.{name}" for name in COMMANDS}
+    """Each command's module, in the order of the help. The games' own go in the middle."""
+    modules = {name: f"{__name__}.{name}" for name in FIRST_COMMANDS}
     for spec in GAMES.values():
         modules |= spec.commands
-    return modules
+    return modules | {name: f"{__name__}.{name}" for name in LAST_COMMANDS}
 
 
 class _Railbird(click.Group):
