@@ -16,7 +16,7 @@ from companion.cli.serve import _announce
 from companion.web import server as web_server
 
 ROOT = Path(__file__).parents[2]
-RECORDS = ROOT / "tests" / "rules" / "records"
+RECORDS = ROOT / "tests" / "engine" / "records"
 HERE_ONLY = ("--host", "127.0.0.1", "--source", "none")
 
 
