@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from datasets.scenes.art import Art, MissingArtError, installed_art
+from datasets.scenes.art import Art
 from datasets.scenes.compose import HELD_OUT, Recipe, scene
+from datasets.scenes.options import art_options
 from datasets.scenes.yolo_format import write_description, write_split
 
 
@@ -24,13 +25,10 @@ from datasets.scenes.yolo_format import write_description, write_split
 @click.option(
     "--size", default=256, type=click.IntRange(128, 2048), help="A scene's side in pixels."
 )
-@click.option(
-    "--plain", is_flag=True, help="Draw from strokes and shapes alone, with no art packages."
-)
-def main(folder: Path, count: int, seed: int, size: int, plain: bool) -> None:
+@art_options
+def main(folder: Path, count: int, seed: int, size: int, art: Art) -> None:
     """Write labelled scenes in ultralytics' OBB format."""
     try:
-        art = Art() if plain else installed_art()
         for split, first, number in (
             ("train", seed, count),
             ("val", HELD_OUT + seed, max(1, count // 5)),
@@ -42,7 +40,7 @@ def main(folder: Path, count: int, seed: int, size: int, plain: bool) -> None:
                     folder, split, ((n, scene(art, n, Recipe(size=(size, size)))) for n in seeds)
                 )
         click.echo(write_description(folder))
-    except (MissingArtError, OSError) as error:
+    except OSError as error:
         raise click.ClickException(str(error)) from None
 
 

@@ -6,7 +6,8 @@ import click
 import cv2
 import torch
 
-from datasets.scenes.art import Art, MissingArtError, installed_art
+from datasets.scenes.art import Art
+from datasets.scenes.options import art_options
 from models import detector, readers, validation
 
 NETWORKS = ("detector", *readers.COURSES)
@@ -17,14 +18,6 @@ _weights = click.option(
     default=Path(__file__).with_name("weights"),
     help="The weights' folder.",
 )
-_plain = click.option("--plain", is_flag=True, help="Use scenes drawn with no art packages.")
-
-
-def _art(plain: bool) -> Art:
-    try:
-        return Art() if plain else installed_art()
-    except MissingArtError as error:
-        raise click.ClickException(str(error)) from None
 
 
 @click.group()
@@ -37,24 +30,29 @@ def main() -> None:
 @click.option("--runs", type=_FOLDER, default="runs", help="Checkpoints, from which a run resumes.")
 @click.option("--steps", type=click.IntRange(1), help="In place of each network's own number.")
 @click.option("--threads", type=click.IntRange(1), help="By default, every core.")
+@click.option(
+    "--start-from",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A detector.pt to go on from.",
+)
 @_weights
-@_plain
+@art_options
 def train(
     networks: tuple[str, ...],
     runs: Path,
     steps: int | None,
     threads: int | None,
+    start_from: Path | None,
     weights: Path,
-    plain: bool,
+    art: Art,
 ) -> None:
     """Train and export the named networks, or all of them."""
-    art = _art(plain)
     torch.set_num_threads(threads or torch.get_num_threads())
     for folder in (runs, weights):
         folder.mkdir(parents=True, exist_ok=True)
     for name in networks or NETWORKS:
         if name == "detector":
-            detector.export(detector.train(art, runs, steps or detector.STEPS), weights)
+            detector.export(detector.train(art, runs, steps or detector.STEPS, start_from), weights)
         else:
             course = readers.COURSES[name]
             readers.export(readers.train(art, runs, course, steps), course.spec, weights)
@@ -63,10 +61,9 @@ def train(
 @main.command()
 @click.option("--scenes", default=1500, type=click.IntRange(40), help="How many to measure on.")
 @_weights
-@_plain
-def validate(scenes: int, weights: Path, plain: bool) -> None:
+@art_options
+def validate(scenes: int, weights: Path, art: Art) -> None:
     """Print the model card's figures."""
-    art = _art(plain)
     for measure, count in (
         (validation.detector_recall, scenes),
         (validation.ultralytics_map, scenes // 5),

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from typing import cast
@@ -19,11 +19,18 @@ from models.fitting import DEVICE, as_tensor, fit
 from vision.geometry.boxes import Array, Box
 from vision.labels import KINDS
 
-STEPS, BATCH, RATE = 7500, 12, 4e-3
-# Markers are the last thing to be learnt, so a short second course dwells on them.
-POLISH, POLISH_RATE = 0.2, 1.2e-3  # its steps, as a share of the first's
-POLISH_RECIPES = (Recipe(), Recipe(pieces=1, dice=0.2, board=0.35, pictures=0.3))
-FRESH = 6  # new scenes in a batch; the rest are earlier ones, turned another way
+STEPS, BATCH, RATE = 9000, 12, 4e-3
+TUNING_RATE = 1.6e-3  # when it starts from weights that already work
+# A batch has one new scene of each; the rest are earlier ones, turned another way.
+RECIPES = (
+    Recipe(),
+    Recipe(pieces=0.2, no_cards=0.03),
+    Recipe(pieces=0.2, no_cards=0.03),
+    Recipe(pieces=1, dice=0.3, board=0.5, pictures=0.1, no_cards=0, piece_count=(3, 7)),
+    Recipe(card_lengths=((80, 150), (110, 220)), pieces=1, dice=0.35, no_cards=0.6),
+    Recipe(card_lengths=((36, 62), (50, 100)), arms=0.42, backs=0.35, pieces=0.15),
+)
+FRESH = len(RECIPES)
 REMEMBERED = 6000
 
 
@@ -51,15 +58,12 @@ def build() -> OBBModel:
     return model
 
 
-def _losses(
-    model: torch.nn.Module, art: Art, recipes: Sequence[Recipe], first_step: int = 0
-) -> Callable[[int], torch.Tensor]:
+def _losses(model: torch.nn.Module, art: Art) -> Callable[[int], torch.Tensor]:
     earlier: deque[Scene] = deque(maxlen=REMEMBERED)
 
     def loss_at(step: int) -> torch.Tensor:
-        step += first_step
         rng = Random(step)
-        shots = [scene(art, step * FRESH + n, recipes[n % len(recipes)]) for n in range(FRESH)]
+        shots = [scene(art, step * FRESH + n, recipe) for n, recipe in enumerate(RECIPES)]
         earlier.extend(shots)
         shots += rng.choices(earlier, k=BATCH - FRESH)
         pictures, labels = zip(*(_turned(shot, rng.randrange(4)) for shot in shots), strict=True)
@@ -74,18 +78,14 @@ def _losses(
     return loss_at
 
 
-def train(art: Art, runs: Path, steps: int = STEPS) -> torch.nn.Module:
+def train(art: Art, runs: Path, steps: int = STEPS, start: Path | None = None) -> torch.nn.Module:
+    """From nothing, or on from the `detector.pt` at `start`."""
     torch.manual_seed(0)
     model = build().to(DEVICE, memory_format=torch.channels_last)
-    rough = fit(model, _losses(model, art, [Recipe()]), steps, RATE, runs / "detector.ckpt")
-    return polish(rough, art, runs, steps)
-
-
-def polish(rough: torch.nn.Module, art: Art, runs: Path, steps: int = STEPS) -> torch.nn.Module:
-    model = build().to(DEVICE, memory_format=torch.channels_last)
-    model.load_state_dict(rough.state_dict())
-    losses = _losses(model, art, POLISH_RECIPES, steps)
-    return fit(model, losses, math.ceil(steps * POLISH), POLISH_RATE, runs / "polish.ckpt")
+    if start:
+        model.load_state_dict(YOLO(start).model.state_dict())
+    rate = TUNING_RATE if start else RATE
+    return fit(model, _losses(model, art), steps, rate, runs / "detector.ckpt")
 
 
 def export(model: torch.nn.Module, weights: Path) -> None:

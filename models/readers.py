@@ -15,7 +15,7 @@ from datasets.scenes.art import Art
 from datasets.scenes.compose import Recipe, Scene, scene
 from models.fitting import DEVICE, as_tensor, fit
 from vision.geometry.boxes import Cropper
-from vision.labels import FACE_READER, INDEX_READER, PIECE_READER, ReaderSpec
+from vision.labels import FACE_READER, HAND_READER, INDEX_READER, PIECE_READER, ReaderSpec
 
 BATCH, RATE = 96, 4e-3
 REMEMBERED = 30_000  # examples; each is cut afresh whenever it is drawn
@@ -60,27 +60,49 @@ COURSES = {
             softness=0.7,
             jokers=0.12,
             board=0.4,
-            no_cards=0.04,
+            no_cards=0.1,
             pieces=0.25,
             arms=0.05,
         ),
         ((24, 2), (32, 1), (48, 2), (48, 1), (96, 2), (96, 1), (96, 2)),
-        steps=1500,
+        steps=2500,
         fresh=3,
     ),
     "piece": Course(
         PIECE_READER,
         crops.piece_examples,
         Recipe(
-            size=(192, 192),
-            card_lengths=((45, 70), (110, 200), (130, 240)),
-            no_cards=0.45,
+            size=(208, 208),
+            card_lengths=((85, 140), (110, 200), (130, 240)),
+            no_cards=0.4,
             pieces=1,
-            board=0.1,
+            dice=0.52,
+            board=0.25,
+            arms=0.12,
+            grey=0,
+            piece_count=(4, 9),
         ),
-        ((24, 2), (32, 1), (48, 2), (48, 1), (96, 2), (96, 1), (96, 2)),
-        steps=3250,
-        fresh=7,
+        ((32, 2), (40, 1), (64, 2), (64, 1), (128, 2), (128, 1), (128, 2)),
+        steps=6000,
+        fresh=6,
+    ),
+    "hand": Course(
+        HAND_READER,
+        crops.hand_examples,
+        Recipe(
+            size=(160, 160),
+            card_lengths=((22, 36), (28, 48)),
+            softness=0.6,
+            backs=0.3,
+            board=0.12,
+            no_cards=0.3,
+            pieces=0,
+            arms=0.45,
+            grey=0.02,
+        ),
+        ((24, 2), (24, 1), (48, 2), (48, 1), (96, 2), (96, 1), (96, 2)),
+        steps=2000,
+        fresh=6,
     ),
 }
 

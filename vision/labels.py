@@ -7,7 +7,8 @@ RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("C", "D", "H", "S")
 JOKER, BACK, UNKNOWN = "JOKER", "BACK", "?"
 FACES = (*(rank + suit for rank in RANKS for suit in SUITS), JOKER)
-COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "white", "black")
+# Bare wood has no colour to be named by.
+COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "white", "black", UNKNOWN)
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,13 @@ FACE_READER = ReaderSpec(
 PIECE_READER = ReaderSpec(
     "piece",
     (48, 48),
-    1.45,
+    1.4,
     {
-        "kind": ("die", "marker", "hand", "nothing"),
+        "kind": ("die", "marker", "nothing"),
         "value": ("1", "2", "3", "4", "5", "6"),
         "colour": COLOURS,
-        "wrist": ("down", "left", "up", "right"),
     },
+)
+HAND_READER = ReaderSpec(
+    "hand", (48, 48), 1.6, {"kind": ("hand", "nothing"), "wrist": ("down", "left", "up", "right")}
 )

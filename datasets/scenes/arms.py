@@ -7,8 +7,11 @@ from random import Random
 
 import cv2
 import numpy as np
+from scipy.signal import find_peaks
 
-from datasets.scenes import paint
+from datasets.scenes import paint, real_hands
+from datasets.scenes.art import Art
+from datasets.scenes.cloths import woven
 from vision.geometry.boxes import Array
 
 SHAPES = 500
@@ -98,7 +101,64 @@ def arm(rng: Random) -> tuple[Array, Array]:
     for mask, colour in ((shape.nails, polish), (shape.sleeve, paint.any_colour(rng))):
         colours = paint.blend(colours, paint.flat(WIDTH, HEIGHT, colour), mask)
     lit = cv2.multiply(colours, cv2.merge([shape.shade] * 3), scale=1 / 230)
-    sprite = paint.with_alpha(lit, shape.alpha)
+    return _either_hand(rng, paint.with_alpha(lit, shape.alpha), shape.hand)
+
+
+def _either_hand(rng: Random, sprite: Array, hand: Array) -> tuple[Array, Array]:
     if rng.random() < 0.5:
-        return sprite, shape.hand
-    return cv2.flip(sprite, 1), (shape.hand * (-1, 1) + (1, 0))[[1, 0, 3, 2]]
+        return sprite, hand
+    return cv2.flip(sprite, 1), (hand * (-1, 1) + (1, 0))[[1, 0, 3, 2]]
+
+
+def _skin(rng: Random) -> paint.Colour:
+    depth = rng.random()
+    saturation = 0.17 + 0.35 * depth + rng.uniform(0, 0.18)
+    return paint.hsv(rng.uniform(2, 30), saturation, 0.97 - 0.72 * depth)
+
+
+def _paint_nails(rng: Random, sprite: Array) -> None:
+    """On the fingers that are stretched out."""
+    solid = sprite[: WRIST - 95, :, 3] > 127
+    tops = np.where(solid.any(0), solid.argmax(0), HEIGHT)
+    colour = (*rng.choice([paint.hsv(355, 0.9, rng.uniform(0.4, 0.9)), paint.any_colour(rng)]), 255)
+    for x in find_peaks(-tops, distance=13, prominence=3)[0].tolist():
+        cv2.ellipse(sprite, (x, int(tops[x]) + 6), (5, rng.randint(6, 9)), 0, 0, 360, colour, -1)
+
+
+def _photographed(rng: Random, art: Art) -> tuple[Array, Array]:
+    elbow = WIDTH / 2 + rng.uniform(-50, 50)
+    sprite = real_hands.with_forearm(rng.choice(art.hands), (WIDTH, HEIGHT), WRIST, elbow)
+    colours, alpha = cv2.cvtColor(sprite, cv2.COLOR_BGRA2BGR), cv2.extractChannel(sprite, 3)
+    own = np.array(cv2.mean(colours[:WRIST], alpha[:WRIST])[:3])
+    # The photos are evenly lit, and a lamp is not.
+    roundness = cv2.Sobel(cv2.blur(alpha, (31, 31)), cv2.CV_32F, 1, 0) / 66
+    light = np.exp(paint.clouds(rng, WIDTH, HEIGHT, 4, 8) * 0.09 + roundness * rng.gauss(0, 0.22))
+    tone = own if rng.random() < 0.15 else np.array(_skin(rng))
+    toned = cv2.transform(colours, np.diag(tone / own))
+    sprite = paint.with_alpha(cv2.multiply(toned, cv2.merge([light] * 3), dtype=cv2.CV_8U), alpha)
+    if rng.random() < 0.2:
+        _paint_nails(rng, sprite)
+    if rng.random() < 0.55:
+        sleeve = cv2.dilate(alpha, np.ones((1, rng.randint(5, 25)), np.uint8))
+        sleeve[: WRIST + rng.randint(0, 170)] = 0
+        folds = cv2.convertScaleAbs(paint.clouds(rng, WIDTH, HEIGHT, 6, 24), alpha=22, beta=205)
+        plain = paint.flat(WIDTH, HEIGHT, paint.any_colour(rng))
+        cloth = woven(rng, HEIGHT)[:, :WIDTH] if rng.random() < 0.3 else plain
+        cloth = cv2.multiply(cloth, cv2.merge([folds] * 3), scale=1 / 230)
+        sprite = paint.with_alpha(
+            paint.blend(sprite[..., :3].copy(), cloth, sleeve), alpha | sleeve
+        )
+    x, y, width, _ = cv2.boundingRect(alpha[:WRIST])
+    corners = np.array([[x, y], [x + width, y], [x + width, WRIST], [x, WRIST]]) / (WIDTH, HEIGHT)
+    return _either_hand(rng, sprite, corners)
+
+
+def any_arm(rng: Random, art: Art) -> tuple[Array, Array]:
+    """The same as `arm`, but mostly photographed if the art has hands, and sometimes in motion."""
+    sprite, hand = _photographed(rng, art) if art.hands and rng.random() < 0.68 else arm(rng)
+    if rng.random() < 0.3:
+        # Blurred with its alpha multiplied in, so that the clear part gives it no dark rim.
+        weighted = cv2.cvtColor(sprite, cv2.COLOR_RGBA2mRGBA)
+        smear = rng.choice([(rng.randint(5, 28), 3), (3, rng.randint(5, 34))])
+        sprite = cv2.cvtColor(cv2.blur(weighted, smear), cv2.COLOR_mRGBA2RGBA)
+    return sprite, hand

@@ -5,7 +5,7 @@ from strokes and shapes alone, which is all that the tests need.
 """
 
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from platformdirs import user_cache_path
 
-from datasets.scenes import paint
+from datasets.scenes import paint, real_hands
 from vision.geometry.boxes import Array
 from vision.labels import SUITS
 
@@ -71,6 +71,7 @@ class Art:
     backs: list[Array] = field(default_factory=list)
     emoji: list[str] = field(default_factory=list)
     photos: list[Array] = field(default_factory=list)
+    hands: list[real_hands.RealHand] = field(default_factory=list)
 
     def font(self, rng: Random) -> str:
         return rng.choice(self.fonts) if self.fonts else ""
@@ -182,3 +183,13 @@ def installed_art() -> Art:
     photos = [*sorted(PHOTOS.glob("nature/*.jpg")), PHOTOS / "abstract/Elephants.jpg"]
     art.photos = [paint.fitted(_read(path), 1100, 1100) for path in photos]
     return art
+
+
+def chosen_art(plain: bool, hands: Path | None) -> Art:
+    """As a command's `--plain` and `--hands` ask."""
+    art = Art() if plain else installed_art()
+    if hands is None:
+        return art
+    if not (photographed := real_hands.load(hands)):
+        raise MissingArtError(f"{hands} holds no cut-out hands with the wrist at the right edge.")
+    return replace(art, hands=photographed)

@@ -46,6 +46,8 @@ def _light(rng: Random, picture: Array) -> Array:
         field *= 1 - cv2.GaussianBlur(shadow, (0, 0), vary(0.5, 4))
     exposure = rng.choices([vary(0.7, 1.1), vary(0.22, 0.7), vary(1.1, 1.5)], [6, 2.5, 1.5])[0]
     warmth, tint = rng.gauss(0.02, 0.1), rng.gauss(0, 0.035)
+    if rng.random() < 0.15:  # a lamp that the camera has not balanced
+        warmth, tint = rng.gauss(0.12, 0.25), rng.gauss(0, 0.08)
     gains = np.exp([-warmth, tint, warmth * 0.7]) * exposure
     veil = np.full((64, 64), rng.choice([0, 0, vary(0, 35)]), np.float32)
     if rng.random() < 0.25:
@@ -58,8 +60,8 @@ def _light(rng: Random, picture: Array) -> Array:
     return lit
 
 
-def develop(rng: Random, picture: Array, softness: float = 1.0) -> Array:
-    """The picture as a camera delivers it. `softness` scales the blur."""
+def develop(rng: Random, picture: Array, softness: float = 1.0, grey: float = 0.07) -> Array:
+    """The picture as a camera delivers it. `softness` scales the blur; `grey` is a chance."""
     height, width = picture.shape[:2]
     vary = rng.uniform
     lit = _light(rng, picture)
@@ -78,12 +80,12 @@ def develop(rng: Random, picture: Array, softness: float = 1.0) -> Array:
     curve = (np.linspace(0, 1, 256) ** math.exp(rng.gauss(0, 0.17)) * 255).astype(np.uint8)
     shot = cv2.LUT(cv2.convertScaleAbs(np.maximum(lit, 0)), curve)
     if rng.random() < 0.4:
-        grey, colour = (
+        plain, colour = (
             cv2.cvtColor(cv2.cvtColor(shot, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR),
             vary(0.55, 1.3),
         )
-        colour = 0 if rng.random() < 0.07 else colour
-        shot = cv2.addWeighted(shot, colour, grey, 1 - colour, 0)
+        colour = 0 if rng.random() < grey else colour
+        shot = cv2.addWeighted(shot, colour, plain, 1 - colour, 0)
     if rng.random() < 0.25:
         sharpen = vary(0.3, 1.2)
         shot = cv2.addWeighted(shot, 1 + sharpen, cv2.GaussianBlur(shot, (5, 5), 0), -sharpen, 0)

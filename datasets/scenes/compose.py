@@ -8,7 +8,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets.scenes import arms, camera, layouts, paint, pieces, tables
+from datasets.scenes import arms, camera, layouts, paint, pieces, printed, tables
 from datasets.scenes.art import Art, lettering
 from datasets.scenes.faces import Face, StandardDeck
 from datasets.scenes.picture_cards import card_back, picture_card
@@ -17,6 +17,7 @@ from vision.geometry.boxes import Array, Box, project
 from vision.labels import COLOURS, FACES, JOKER
 
 HELD_OUT = 1 << 30  # seeds from here up are never trained on
+ANY_WAY_UP = (0.45, 0.75)  # radians: a piece that leans less may lean in any direction
 DESIGNS = 1200  # picture cards, and a third as many backs
 
 
@@ -35,6 +36,8 @@ class Recipe:
     pieces: float = 0.45
     dice: float = 0.5  # among the pieces
     arms: float = 0.22
+    grey: float = 0.07
+    piece_count: tuple[int, int] = (1, 5)  # the fewest and most, where there are any
 
 
 @dataclass(frozen=True)
@@ -154,13 +157,13 @@ class _Director:
             paint.paste(
                 sheet, paint.inked(paint.rounded(100 - inset, 140 - inset, 6), colour), 50, 70
             )
-            sprite = paint.with_alpha(sheet, paint.rounded(100, 140, 8))
-            if rng.random() < 0.12:
-                word = lettering(rng.choice(["GO AGAIN", "AGAIN", "RUMBLE"]), self.art.font(rng))
-                paint.paste(
-                    sheet, paint.inked(paint.fitted(word, 85, 30), paint.any_colour(rng)), 50, 70
+            if rng.random() < 0.2:
+                printed.write(
+                    rng, self.art, sheet, rng.choice(printed.SPACE_WORDS), rng.uniform(0.6, 0.9)
                 )
-                sprite = paint.with_alpha(sheet, sprite[..., 3])
+            if rng.random() < 0.1:  # where the board folds
+                sheet[:, 50] //= 2
+            sprite = paint.with_alpha(sheet, paint.rounded(100, 140, 8))
             stage.decoy(sprite, replace(space, width=1.06, length=space.length + 0.06))
 
     def _start_space(self, x: float, y: float, colour: str) -> None:
@@ -172,26 +175,41 @@ class _Director:
         sprite = paint.with_alpha(sheet, paint.rounded(80, 80, rng.choice([40, 40, 6])))
         self.stage.decoy(sprite, placed(sprite, x, y, rng.uniform(0.7, 1.1), rng.uniform(0, 7)))
 
-    def pieces(self, zoom: float) -> None:
+    def _print_under(self, x: float, y: float, colour: str) -> None:
+        """What a marker is hardest to see on: a START or a space of its own colour."""
         rng = self.rng
-        for _ in range(rng.randint(1, 5)):
-            x, y = self._spot(0.9)
-            if rng.random() < self.recipe.dice:
-                sprite, value = pieces.die(rng)
-                kind, name, pixel = "die", str(value), rng.uniform(0.22, 0.32) / 48
-            else:
-                name = rng.choices(COLOURS, [3, 1, 3, 3, 3, 1, 1, 1, 1])[0]
-                kind, sprite, pixel = (
-                    "marker",
-                    pieces.marker(rng, name),
-                    rng.uniform(0.38, 0.55) / 45,
-                )
-                if zoom == 1 and rng.random() < 0.2:
-                    self._start_space(x + rng.gauss(0, 0.15), y, rng.choice([name, name, "blue"]))
-                    if rng.random() < 0.3:
-                        continue
-            place = placed(sprite, x, y, sprite.shape[0] * pixel * zoom, rng.uniform(0, math.tau))
-            self.stage.thing(kind, name, sprite, place)
+        if rng.random() < 0.5:
+            self._start_space(x + rng.gauss(0, 0.15), y, rng.choice([colour, colour, "blue"]))
+        else:
+            patch = paint.with_alpha(paint.flat(40, 56, pieces.plastic(rng, colour)))
+            self.stage.decoy(patch, placed(patch, x, y + rng.gauss(0, 0.2), 1.5, rng.uniform(0, 7)))
+
+    def other_board(self) -> None:
+        rng = self.rng
+        sheet = paint.with_alpha(printed.track(rng, 300, 300, step := rng.randint(26, 50)))
+        length = 300 / step * rng.uniform(0.3, 0.65)
+        self.stage.decoy(sheet, placed(sheet, *self._spot(0.5), length, rng.uniform(0, 7)), 0.01)
+
+    def pieces(self, zoom: float) -> None:
+        rng, spots = self.rng, list[tuple[float, float]]()
+        for spot in (self._spot(0.84) for _ in range(rng.randint(*self.recipe.piece_count))):
+            if all(math.dist(spot, other) > 0.36 * zoom for other in spots):
+                spots.append(spot)
+        often = [3, 1, 3, 3, 3, 1, 1, 1, 1, 1.7]
+        colours = [
+            None if rng.random() < self.recipe.dice else rng.choices(COLOURS, often)[0]
+            for _ in spots
+        ]
+        for (x, y), colour in zip(spots, colours, strict=True):
+            if colour and zoom == 1 and rng.random() < 0.25:
+                self._print_under(x, y, colour)
+        for (x, y), colour in zip(spots, colours, strict=True):
+            ground = self.stage.colour_at(x, y)
+            piece = pieces.marker(rng, colour, ground) if colour else pieces.die(rng, ground)
+            # A camera that leans far is propped upright, so things lean up its picture.
+            propped = piece.lean > rng.uniform(*ANY_WAY_UP)
+            angle = rng.gauss(0, 0.4) if propped else rng.uniform(0, math.tau)
+            self.stage.piece(piece, x, y, angle, zoom)
 
     def clutter(self, count: int) -> None:
         rng = self.rng
@@ -201,27 +219,51 @@ class _Director:
 
     def arm(self) -> None:
         rng = self.rng
-        sprite, hand = arms.arm(rng)
-        place = placed(sprite, 0, 0, arms.LENGTH * rng.uniform(0.7, 1.2), rng.uniform(0, math.tau))
+        sprite, hand = arms.any_arm(rng, self.art)
+        place = placed(sprite, 0, 0, arms.LENGTH * rng.uniform(0.7, 1.3), rng.uniform(0, math.tau))
+        place = replace(place, width=place.width * rng.uniform(0.8, 1.12))
         offset = (hand.mean(0) - 0.5) * (place.width, place.length) @ place.axes
-        x, y = self._spot(0.75) - offset
-        self.stage.thing("hand", "", sprite, replace(place, x=x, y=y), hand)
+        middle = np.array(self._spot(0.8))
+        x, y = middle - offset
+        reach = (hand[2, 1] - hand[0, 1]) * place.length / 2
+        holds, palm_down = rng.random() < 0.4, rng.random() < 0.65
+        if holds and palm_down:
+            self._hold(middle - place.axes[1] * reach * rng.uniform(0.6, 1.3), place.angle)
+        self.stage.arm(sprite, replace(place, x=x, y=y), hand)
+        if holds and not palm_down:
+            self._hold(middle - place.axes[1] * (reach + rng.uniform(0, 0.5)), place.angle)
+
+    def _hold(self, at: Array, angle: float) -> None:
+        """A card, a fan of them or anything else, in the air and so a little larger."""
+        rng, size = self.rng, self.rng.uniform(1, 1.25)
+        first = Box(*at.tolist(), size, size * self.deck.aspect, angle + rng.gauss(0, 0.5))
+        if rng.random() < 0.25:
+            sprite, length = tables.clutter(self.art, self.stock + rng.randrange(1500))
+            self.stage.decoy(
+                sprite, placed(sprite, first.x, first.y, length, rng.uniform(0, 7)), 0.1
+            )
+            return
+        face_down = rng.random() < 0.35
+        for n, place in enumerate(rng.choice([layouts.single, layouts.fan])(rng, first)):
+            self.stage.card(self.back if face_down else self._face(), place, 0.01 if n else 0.2)
 
     def shoot(self) -> Scene:
         rng, recipe = self.rng, self.recipe
         bare = rng.random() < recipe.no_cards
+        if rng.random() < (0.3 if bare else 0.03):
+            self.other_board()
         self.clutter(rng.choice([0, 0, 1, 2, 3]) + bare)
         if not bare:
             (self.board if rng.random() < recipe.board else self.piles)()
         self.clutter(rng.random() < 0.1)
         if rng.random() < recipe.pieces + 0.3 * bare:
-            self.pieces(rng.uniform(1, 2.3) if bare else 1)
+            self.pieces(rng.choice([1, rng.uniform(1, 2.3)]) if bare else 1)
         # A hand is two cards long, and seldom fits into a close-up.
         chance = recipe.arms * (2 if min(self.reach) > 1.8 else 0.35)
         for _ in range((rng.random() < chance) + (rng.random() < chance / 4)):
             self.arm()
         softness = recipe.softness * min(1.6, max(0.7, self.card_length / 170))
-        picture = camera.develop(rng, self.stage.picture, softness)
+        picture = camera.develop(rng, self.stage.picture, softness, recipe.grey)
         labels = self.stage.labels()
         things = [label for label in labels if label.kind != DECOY]
         decoys = [label.box for label in labels if label.kind == DECOY]

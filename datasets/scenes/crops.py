@@ -11,7 +11,7 @@ import numpy as np
 from datasets.scenes.compose import Scene
 from datasets.scenes.stage import Label
 from vision.geometry.boxes import Box
-from vision.labels import BACK, JOKER, PIECE_READER, UNKNOWN
+from vision.labels import BACK, HAND_READER, JOKER, UNKNOWN
 
 WHOLE = 0.7  # of a card must show for the face reader to be asked
 SQUARISH = 1.35  # a box less long than this has no direction that the detector could find
@@ -128,27 +128,44 @@ def face_examples(rng: Random, shot: Scene) -> Iterator[Example]:
         yield Example(box, {"kind": kind, **name}, 0.55)
     doubtful = [box.lengthwise() for box in shot.decoys if box.length > 0.6 * shot.card_length]
     loose = _anywhere(rng, shot, shot.card_length * rng.uniform(0.3, 1.3))
-    for box in [*rng.sample(doubtful, min(2, len(doubtful))), loose]:
+    for box in [*rng.sample(doubtful, min(3, len(doubtful))), loose]:
         if _apart(box, cards, 0.4):
             yield Example(box, {"kind": "nothing"}, 0.55)
 
 
 def piece_examples(rng: Random, shot: Scene) -> Iterator[Example]:
-    pieces = [label for label in shot.labels if label.kind in ("die", "marker", "hand")]
+    """Pieces are cut upright, since the way that a die leans tells its top from its sides."""
+    pieces = [label for label in shot.labels if label.kind in ("die", "marker")]
     for label in pieces:
-        quarters = rng.randrange(4)
-        if label.kind == "hand":
-            box = label.box.turned(-quarters * math.pi / 2)
-            box = replace(box, length=max(box.width, box.length))
-            yield Example(
-                box, {"kind": "hand", "wrist": PIECE_READER.heads["wrist"][quarters]}, 1.6
-            )
-        else:
-            head = "value" if label.kind == "die" else "colour"
-            box = label.box.turned(rng.uniform(0, 7))
-            yield Example(box, {"kind": label.kind, head: label.name}, 1.2)
-    loose = [_on_print(rng, shot, shot.card_length * rng.uniform(0.1, most)) for most in (0.4, 2)]
+        head = "value" if label.kind == "die" else "colour"
+        yield Example(label.box, {"kind": label.kind, head: label.name}, 1.3)
+    loose = [_on_print(rng, shot, shot.card_length * rng.uniform(0.1, most)) for most in (0.4, 1)]
     loose += _blots(rng, shot, 3)
     for box in [*rng.sample(shot.decoys, min(1, len(shot.decoys))), *loose]:
         if _apart(box, pieces, 0.7):
             yield Example(box, {"kind": "nothing"})
+    for label in pieces:  # one of a die's pips, or a marker's shadow, is no second piece
+        box, way = label.box, rng.uniform(0, math.tau)
+        beside = box.moved(math.cos(way) * box.length * 0.85, math.sin(way) * box.length * 0.85)
+        part = replace(box, length=box.length * rng.uniform(0.2, 0.4))
+        if rng.random() < 0.2 and _apart(
+            box := part if label.kind == "die" else beside, pieces, 0.7
+        ):
+            yield Example(box, {"kind": "nothing"}, 0.7)
+
+
+def hand_examples(rng: Random, shot: Scene) -> Iterator[Example]:
+    hands = [label for label in shot.labels if label.kind == "hand"]
+    loose = [_on_print(rng, shot, shot.card_length * rng.uniform(0.7, 3))]
+    others = [label.box for label in shot.labels if label.kind in ("card", "back")] + shot.decoys
+    for label in hands:
+        box = replace(label.box, length=max(label.box.width, label.box.length))
+        for quarters in rng.sample(range(4), 2):
+            wrist = HAND_READER.heads["wrist"][quarters]
+            yield Example(box.turned(-quarters * math.pi / 2), {"kind": "hand", "wrist": wrist}, 2)
+        forearm = box.moved(*box.axes[1] * box.length * rng.uniform(1, 1.8))
+        if 0 < min(forearm.x, forearm.y) < max(forearm.x, forearm.y) < len(shot.picture):
+            loose.append(forearm.turned(rng.randrange(4) * math.pi / 2))
+    for box in [*rng.sample(others, min(1, len(others))), *loose]:
+        if _apart(box, hands, 0.7):
+            yield Example(box, {"kind": "nothing"}, 2)

@@ -7,6 +7,7 @@ import numpy as np
 
 from datasets.scenes import paint
 from datasets.scenes.art import Art
+from datasets.scenes.cloths import woven
 from datasets.scenes.faces import HEIGHT, WIDTH, Face, cut_out
 from vision.geometry.boxes import Array
 from vision.labels import BACK, UNKNOWN
@@ -101,6 +102,17 @@ def _trading_card(art: Art, rng: Random) -> Array:
 def card_back(art: Art, rng: Random) -> Face:
     ground, tint = _shades(rng)
     printed = bool(art.backs) and rng.random() < 0.4
+    if rng.random() < 0.25:  # fine print, which from afar is as dull as a checked cloth
+        fine = pattern(rng, 2 * WIDTH, 2 * HEIGHT, paint.dark_colour(rng), paint.WHITE)
+        sheet = paint.resized(rng.choice([fine, woven(rng, 2 * HEIGHT)]), WIDTH, HEIGHT)
+        sheet = cv2.addWeighted(
+            sheet, 0.6, paint.flat(WIDTH, HEIGHT, paint.pale_colour(rng)), 0.3, 0
+        )
+        for inset in range(4, rng.randint(0, 30), 9):
+            cv2.rectangle(sheet, (inset, inset), (WIDTH - inset, HEIGHT - inset), (70, 60, 55), 2)
+        if rng.random() < 0.6:
+            cv2.ellipse(sheet, (WIDTH // 2, HEIGHT // 2), (20, 30), 0, 0, 360, (50, 40, 35), 7)
+        return Face(BACK, _bordered(rng, sheet, rng.choice([paint.WHITE, (190, 190, 190), None])))
     if printed:
         sheet = cv2.resize(paint.shuffled_channels(rng, rng.choice(art.backs)), (WIDTH, HEIGHT))
     elif rng.random() < 0.25:

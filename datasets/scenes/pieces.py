@@ -1,20 +1,48 @@
-"""Dice and markers: solid things, ray-traced once and coloured at each use."""
+"""Dice and markers, in the colours and materials that game boxes hold."""
 
 import math
 from dataclasses import dataclass
 from functools import cache
-from itertools import count
 from random import Random
 
-import cv2
 import numpy as np
-from scipy.spatial.transform import Rotation
 
-from datasets.scenes import paint
+from datasets.scenes import paint, solids
+from datasets.scenes.tracing import Material, Shaded, Traced, linear, shade, trace
 from vision.geometry.boxes import Array
+from vision.labels import UNKNOWN
 
-SHAPES = 2500  # of each, kept in memory
-FALLEN = 0.17  # the share of markers
+SHAPES = 1500  # of dice, and of markers, that are traced and kept in memory
+GREY_TABLE = (150, 150, 150)
+# Each with how often it is drawn, the diameter of its unit sphere in card widths, and how often it
+# lies on its side.
+MARKERS = {
+    solids.pawn: (10, (0.36, 0.62), 0.13),
+    solids.cone: (1.5, (0.36, 0.55), 0.13),
+    solids.peg: (1.5, (0.32, 0.55), 0.15),
+    solids.meeple: (4.5, (0.3, 0.55), 0.3),
+    solids.house: (0.7, (0.28, 0.45), 0.1),
+    solids.cube: (1.3, (0.27, 0.42), 0.0),
+    solids.disc: (2.5, (0.27, 0.55), 0.0),
+}
+DIE_SPHERES = (0.34, 0.56)
+# Ranges of hue, saturation and value.
+PLASTICS = {
+    "red": ((-14, 8), (0.68, 1), (0.45, 1)),
+    "orange": ((19, 33), (0.8, 1), (0.85, 1)),
+    "yellow": ((43, 61), (0.6, 1), (0.72, 1)),
+    "green": ((88, 168), (0.45, 1), (0.3, 0.88)),
+    "blue": ((192, 236), (0.5, 1), (0.35, 1)),
+    "purple": ((266, 295), (0.45, 0.95), (0.35, 0.85)),
+    "pink": ((315, 342), (0.3, 0.65), (0.88, 1)),
+    "white": ((30, 60), (0, 0.12), (0.86, 1)),
+    "black": ((200, 300), (0, 0.15), (0.06, 0.18)),
+    UNKNOWN: ((12, 34), (0.3, 0.68), (0.16, 0.78)),  # bare wood, from walnut to beech
+}
+DARK = {
+    "green": ((115, 172), (0.28, 0.8), (0.19, 0.36)),
+    "blue": ((210, 235), (0.5, 0.9), (0.24, 0.4)),
+}
 _CORNERS, _SLANT = [(-1, -1), (1, 1), (-1, 1), (1, -1)], [(-1, -1), (1, 1)]
 DIE_PIPS = {
     1: [(0, 0)],
@@ -24,156 +52,140 @@ DIE_PIPS = {
     5: [*_CORNERS, (0, 0)],
     6: [*_CORNERS, (-1, 0), (1, 0)],
 }
-# Ranges of hue, saturation and value.
-PLASTICS = {
-    "red": ((-8, 8), (0.7, 1), (0.6, 1)),
-    "orange": ((22, 33), (0.8, 1), (0.85, 1)),
-    "yellow": ((46, 60), (0.7, 1), (0.8, 1)),
-    "green": ((95, 160), (0.55, 1), (0.4, 0.85)),
-    "blue": ((198, 235), (0.6, 1), (0.5, 1)),
-    "purple": ((268, 292), (0.55, 0.95), (0.45, 0.85)),
-    "pink": ((318, 340), (0.35, 0.65), (0.9, 1)),
-    "white": ((30, 60), (0, 0.08), (0.88, 1)),
-    "black": ((0, 360), (0, 0.2), (0.06, 0.17)),
-}
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: str
+    name: str  # a die's value, or a marker's colour
+    look: Shaded
+    diameter: float  # of its unit sphere, in card widths
+    lean: float  # radians from straight above, at which it is seen
 
 
 def plastic(rng: Random, colour: str) -> paint.Colour:
     return paint.hsv(*(rng.uniform(*span) for span in PLASTICS[colour]))
 
 
-@dataclass(frozen=True)
-class Solid:
-    """A lit shape without a colour. Its layers are masks, cut close around it."""
-
-    alpha: Array
-    shade: Array
-    gloss: Array
-    pips: Array
-
-    def sprite(self, body: paint.Colour, pips: paint.Colour = paint.WHITE) -> Array:
-        size = self.alpha.shape[1], self.alpha.shape[0]
-        colour = paint.blend(paint.flat(*size, body), paint.flat(*size, pips), self.pips)
-        lit = cv2.multiply(colour, cv2.merge([self.shade] * 3), scale=1 / 235)
-        return paint.with_alpha(cv2.add(lit, cv2.merge([self.gloss] * 3)), self.alpha)
-
-
-def _lit(rng: Random, hit: Array, normals: Array, pips: Array) -> Solid:
-    """`normals` are as the camera sees them, with z towards it."""
-    normals = normals / (np.linalg.norm(normals, axis=-1, keepdims=True) + 1e-6)
-    lamp = np.array([rng.uniform(-0.9, 0.9), rng.uniform(-0.9, 0.9), 1])
-    lamp /= np.linalg.norm(lamp)
-    halfway = (lamp + np.array([0, 0, 1])) / np.linalg.norm(lamp + np.array([0, 0, 1]))
-    ambient = rng.uniform(0.35, 0.75)
-    shade = ambient + (1.08 - ambient) * (normals @ lamp).clip(0)
-    gloss = (normals @ halfway).clip(0) ** rng.uniform(25, 160) * rng.uniform(0.05, 0.75)
-    x, y, width, height = cv2.boundingRect(hit.astype(np.uint8))
-    layers = (layer[y : y + height, x : x + width] for layer in (hit, shade * 0.92, gloss, pips))
-    return Solid(*((layer.clip(0, 1) * 255.0).astype(np.uint8) for layer in layers))
-
-
-def _rays(size: int, reach: float, turn: Array) -> Array:
-    """Where each pixel's ray crosses the plane through the origin, in the object's own axes."""
-    across, down = np.meshgrid(*[np.linspace(-reach, reach, size, dtype=np.float32)] * 2)
-    rays: Array = across[..., None] * turn[0] + down[..., None] * turn[1]
-    return rays
+def _lean(rng: Random) -> float:
+    """A camera at 45 degrees sees the far side of the table at nearly 60."""
+    return math.radians(rng.choice([rng.uniform(0, 24), rng.uniform(8, 38), rng.uniform(28, 58)]))
 
 
 @cache
-def _die(number: int) -> tuple[Solid, int]:
-    """A cube with its corners ground off by a sphere."""
+def _die(number: int) -> tuple[Traced, float]:
     rng = Random(number)
-    top = number % 6 + 1
+    lean = _lean(rng)
+    return trace(rng, solids.die(rng), lean), lean
+
+
+@cache
+def _marker(number: int) -> tuple[Traced, float, float]:
+    rng = Random(number)
+    (shape,) = rng.choices(list(MARKERS), [often for often, _, _ in MARKERS.values()])
+    _, diameters, falls = MARKERS[shape]
+    lean, roll = _lean(rng), math.pi / 2 * (rng.random() < falls)
+    return trace(rng, shape(rng), lean, roll), lean, rng.uniform(*diameters)
+
+
+def _pip_layouts(rng: Random) -> dict[int, tuple[Array, float]]:
+    """For each value, its pips' middles and their radius, in half edges."""
+    vary, close_set = rng.uniform, rng.random() < 0.35
+    pitch = vary(0.38, 0.5) if close_set else vary(0.44, 0.6)
+    radius = pitch * vary(0.3, 0.47)
+    pitches = dict.fromkeys(DIE_PIPS, (pitch, pitch))
+    radii = dict.fromkeys(DIE_PIPS, radius) | {1: radius * rng.choice([1, 1, 1.25, 1.8])}
+    if close_set:  # as in East Asia: the fewer the pips, the larger, and nearer the middle
+        two, four = vary(0.22, 0.4), vary(0.3, 0.42)
+        pitches |= {2: rng.choice([(two, two), (0, two * 1.4)]), 4: (four, four)}
+        pitches |= {3: (pitch * vary(0.8, 1),) * 2, 6: (pitch * vary(0.58, 0.9), pitch * 1.08)}
+        radii |= {1: vary(0.28, 0.48), 2: two * vary(0.6, 0.85), 4: four * vary(0.5, 0.72)}
+    elif rng.random() < 0.4:
+        pitches[2] = (pitch * vary(0.7, 1),) * 2
+        pitches[6] = (pitch * vary(0.75, 1), pitch)
+    return {n: (np.array(pips) * pitches[n], radii[n]) for n, pips in DIE_PIPS.items()}
+
+
+def _pipped(
+    rng: Random, solid: Traced, top: int, body: paint.Colour, inks: dict[int, paint.Colour]
+) -> tuple[Array, Array]:
+    """A die's albedo, and its normals with the pips drilled in."""
     front, side = rng.sample([n for n in (1, 2, 3) if n not in (top, 7 - top)], 2)
     values = [rng.choice([front, 7 - front]), rng.choice([side, 7 - side]), top]
-    tilt, spin = rng.uniform(0, 36), rng.uniform(0, 360)
-    turn = Rotation.from_euler("zx", [spin, tilt], degrees=True).as_matrix().astype(np.float32)
-    start, way = _rays(84, 1.75, turn), turn[2] + np.float32(1e-5)
-    radius = rng.choice([1.36, 1.41, 1.45, 1.52, 1.6, 1.68])
-    ends = np.stack([(1 - start) / way, (-1 - start) / way])
-    chord = np.sqrt((radius**2 - (start**2).sum(-1)).clip(0))
-    near = np.minimum(ends.max(0).min(-1), chord)
-    hit = near > np.maximum(ends.min(0).max(-1), -chord)
-    point = (start + near[..., None] * way).clip(-1, 1)
-    bevelled = np.sign(point) * np.abs(point) ** rng.uniform(8, 26)
-    normals = np.where((near == chord)[..., None], point / radius + bevelled * 0.3, bevelled)
-    pitch, dot = rng.uniform(0.44, 0.58), rng.uniform(0.15, 0.235)
-    big_one = rng.choice([1, 1, 1.2, 1.7])
-    pips = np.zeros(hit.shape, np.float32)
+    layouts, depth = _pip_layouts(rng), rng.choice([0, 0.4, 0.9])
+    points, normals = solid.points / solids.DIE_HALF, solid.normals.copy()
+    albedo, faces = np.tile(linear(body), (len(points), 1)), np.abs(points).argmax(1)
     for axis, value in enumerate(values):
-        u, v = (point[..., other] for other in range(3) if other != axis)
-        for sign, shown in ((1, value), (-1, 7 - value)):
-            face, flip = point[..., axis] * sign > 0.98, rng.choice([1, -1])
-            size = dot * (big_one if shown == 1 else 1)
-            for x, y in DIE_PIPS[shown] if face.any() else []:
-                gap = np.hypot(u - x * pitch * flip, v - y * pitch)
-                pips = np.maximum(pips, face * ((size - gap) * 25 + 0.5).clip(0, 1))
-    normals = normals @ turn.T
-    normals[..., :2] += pips[..., None] * paint.clouds(rng, 84, 84, 24, 24)[..., None] * 0.12
-    return _lit(rng, hit, normals, pips), top
+        rows, plane = np.flatnonzero(faces == axis), [n for n in range(3) if n != axis]
+        shown = value if solid.camera[axis] > 0 else 7 - value
+        middles, radius = layouts[shown]
+        rng.shuffle(plane)
+        offsets = points[rows][:, None, plane] - middles * (rng.choice([1, -1]), 1)
+        gaps = np.hypot(offsets[..., 0], offsets[..., 1])
+        inked = ((radius - gaps.min(1)) * 25 + 0.5).clip(0, 1)[:, None]
+        albedo[rows] += (linear(inks[shown]) - albedo[rows]) * inked
+        slopes = offsets[np.arange(len(rows)), gaps.argmin(1)] / radius
+        normals[np.ix_(rows, plane)] -= slopes * inked * depth
+    return albedo, normals / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-6)
 
 
-def die(rng: Random) -> tuple[Array, int]:
-    solid, value = _die(rng.randrange(SHAPES))
-    colour = rng.choices(list(PLASTICS), [4, 0.5, 0.7, 1, 1, 0.5, 0.3, 9, 4])[0]
-    pale = colour in ("white", "yellow", "pink")
-    pips = paint.dark_colour(rng) if pale else paint.pale_colour(rng)
-    if colour == "white" and rng.random() < 0.12:
-        pips = plastic(rng, rng.choice(["red", "blue"]))
-    return solid.sprite(plastic(rng, colour), pips), value
+def die(rng: Random, ground: paint.Colour = GREY_TABLE) -> Piece:
+    (solid, lean), value = _die(rng.randrange(SHAPES)), rng.randint(1, 6)
+    colour = rng.choices(list(PLASTICS), [3, 0.5, 0.7, 1, 1, 0.5, 0.3, 13, 3, 0.4])[0]
+    body = plastic(rng, colour)
+    pale = colour in ("white", "yellow", "pink") or (colour == UNKNOWN and max(body) > 130)
+    gold = plastic(rng, "yellow")
+    ink = paint.dark_colour(rng) if pale else rng.choice([paint.pale_colour(rng)] * 5 + [gold])
+    if colour == "white" and rng.random() < 0.35:
+        ink = plastic(rng, rng.choice(["red", "blue", "blue", "green"]))
+    inks = dict.fromkeys(DIE_PIPS, ink)
+    if colour == "white" and rng.random() < 0.45:
+        inks |= dict.fromkeys(rng.choice([(1,), (1, 4)]), plastic(rng, "red"))
+    clear = rng.uniform(0.1, 0.4) * (not pale and rng.random() < 0.2)
+    material = Material(rng.uniform(0.2, 1), clear)
+    look = shade(rng, solid, *_pipped(rng, solid, value, body, inks), material, linear(ground))
+    return Piece("die", str(value), look, rng.uniform(*DIE_SPHERES), lean)
 
 
 def white_die(rng: Random, value: int) -> Array:
-    solid, _ = _die(rng.randrange(SHAPES // 6) * 6 + value - 1)
-    return solid.sprite((238, 242, 244), (25, 25, 25))
+    """The sprite of a plain one, seen from nearly above."""
+    solid = trace(rng, solids.die(rng), rng.uniform(0, 0.55))
+    surface = _pipped(rng, solid, value, (238, 242, 244), dict.fromkeys(DIE_PIPS, (25, 25, 25)))
+    return shade(rng, solid, *surface, Material(0.6), linear(GREY_TABLE)).sprite
 
 
-def _profile(rng: Random, heights: Array) -> Array:
-    """A marker's radius at each height from -1 to 1."""
-    base, head = rng.uniform(0.48, 0.72), rng.uniform(0.3, 0.44)
-    ball = np.sqrt((head**2 - (heights - 1 + head) ** 2).clip(0))
-    up = (heights + 1) / 2
-    bodies = [
-        np.maximum(ball, (base - (base - 0.15) * up / 0.7) * (up < 0.7)),  # a cone with a head
-        np.maximum(ball, (0.17 + (base - 0.17) * np.exp(-up * rng.uniform(3, 7))) * (up < 0.8)),
-        base - (base - 0.12) * up,  # a plain cone
-        base * (1 - up ** rng.uniform(3, 10)).clip(0) ** 0.5,  # a peg
-    ]
-    radii: Array = rng.choices(bodies, [5, 4, 1, 1])[0]
-    return radii
+def _painted(
+    rng: Random, solid: Traced, body: paint.Colour, grain: float, material: Material, ground: Array
+) -> Shaded:
+    rings = solid.points @ [rng.gauss(0, 14) for _ in "xyz"] + np.sin(solid.points[:, 2] * 5)
+    albedo = linear(body) * (1 + grain * np.sin(rings) * np.sin(rings * 2.7))[:, None]
+    return shade(rng, solid, albedo, solid.normals, material, ground)
 
 
-@cache
-def _marker(number: int) -> Solid:
-    rng = Random(number)
-    fallen = rng.random() < FALLEN
-    tilt = math.radians(rng.uniform(65, 100) if fallen else rng.uniform(0, 42))
-    turn = Rotation.from_euler("x", tilt).as_matrix().astype(np.float32)
-    heights = np.linspace(-1, 1, 81, dtype=np.float32)
-    radii = _profile(rng, heights)
-    depths = np.linspace(1.2, -1.2, 56, dtype=np.float32)
-    points = _rays(56, 1.25, turn)[:, :, None] + depths[:, None] * turn[2]
-    level = ((points[..., 2] + 1) * 40).clip(0, 80).astype(np.uint8)
-    inside = (np.abs(points[..., 2]) <= 1) & (
-        points[..., 0] ** 2 + points[..., 1] ** 2 < radii[level] ** 2
+def marker(rng: Random, colour: str, ground: paint.Colour = GREY_TABLE) -> Piece:
+    solid, lean, diameter = _marker(rng.randrange(SHAPES))
+    spans = DARK[colour] if colour in DARK and rng.random() < 0.25 else PLASTICS[colour]
+    body = paint.hsv(*(rng.uniform(*span) for span in spans))
+    if colour == UNKNOWN or rng.random() < 0.3:
+        material, grain = (
+            Material(rng.uniform(0, 0.4)),
+            rng.uniform(0, 0.4 if colour == UNKNOWN else 0.12),
+        )
+    else:
+        material, grain = (
+            Material(rng.uniform(0.3, 1), rng.choice([0] * 5 + [rng.uniform(0.2, 0.8)])),
+            0,
+        )
+    return Piece(
+        "marker",
+        colour,
+        _painted(rng, solid, body, grain, material, linear(ground)),
+        diameter,
+        lean,
     )
-    rows, columns = np.indices(inside.shape[:2])
-    first = inside.argmax(-1)
-    point, slope = (
-        points[rows, columns, first],
-        np.gradient(radii, heights)[level[rows, columns, first]],
-    )
-    outward = point[..., :2] / (np.hypot(point[..., 0], point[..., 1])[..., None] + 1e-6)
-    normals = np.dstack([outward, -slope.clip(-6, 6)])
-    normals /= np.linalg.norm(normals, axis=-1, keepdims=True) + 1e-6
-    hit = inside.any(-1)
-    return _lit(rng, hit, cv2.GaussianBlur(normals, (3, 3), 0) @ turn.T, np.zeros(hit.shape))
-
-
-def marker(rng: Random, colour: str) -> Array:
-    return _marker(rng.randrange(SHAPES // 3)).sprite(plastic(rng, colour))
 
 
 def posed_marker(rng: Random, body: paint.Colour, fallen: bool) -> Array:
-    shapes = (n for n in count(rng.randrange(SHAPES)) if (Random(n).random() < FALLEN) == fallen)
-    return _marker(next(shapes)).sprite(body)
+    """The sprite of a plastic pawn."""
+    solid = trace(rng, solids.pawn(rng), rng.uniform(0.1, 0.7), math.pi / 2 * fallen)
+    return _painted(rng, solid, body, 0, Material(0.7), linear(GREY_TABLE)).sprite

@@ -1,14 +1,15 @@
 """Lays things on a table one over another, and works out what can still be seen of each."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import cv2
 import numpy as np
 
-from datasets.scenes import paint
+from datasets.scenes import paint, tracing
 from datasets.scenes.faces import Face
+from datasets.scenes.pieces import Piece
 from vision.geometry.boxes import UNIT, Array, Box, project
 from vision.labels import BACK
 
@@ -58,9 +59,12 @@ class Stage:
 
     def lay(self, sprite: Array, place: Box, height: float = 0.0) -> Array | None:
         """Draw a sprite that stands `height` tall. Returns its homography if it is in sight."""
-        corners = project(self.view, place.corners)
+        return self._draw(sprite, project(self.view, place.corners), height / place.length)
+
+    def _draw(self, sprite: Array, corners: Array, height: float = 0.0) -> Array | None:
+        """The same at some `corners` of the picture. `height` is in the sprite's lengths."""
         span = float(np.linalg.norm(corners[2] - corners[1]))
-        lift = height * span / place.length
+        lift = height * span
         low = np.maximum(np.floor(corners.min(0) - 2 * lift - 2), 0).astype(int)
         high = np.minimum(np.ceil(corners.max(0) + 2 * lift + 2), self._top.shape[::-1]).astype(int)
         if (high - low < 2).any() or not cv2.isContourConvex(corners):
@@ -98,11 +102,30 @@ class Stage:
                 _Laid("index", face.name, homography, layer, index.corners, index.corner)
             )
 
-    def thing(self, kind: str, name: str, sprite: Array, place: Box, part: Array = UNIT) -> None:
-        """A marker, a die or an arm; `part` is the share of the sprite that gets the label."""
-        height = 0.2 if kind == "hand" else place.width * 0.25
-        if (homography := self.lay(sprite, place, height)) is not None:
-            self._laid.append(_Laid(kind, name, homography, self._layers, part))
+    def arm(self, sprite: Array, place: Box, hand: Array = UNIT) -> None:
+        """`hand` is the share of the sprite that gets the label."""
+        if (homography := self.lay(sprite, place, 0.2)) is not None:
+            self._laid.append(_Laid("hand", "", homography, self._layers, hand))
+
+    def colour_at(self, x: float, y: float) -> paint.Colour:
+        middle = project(self.view, np.array([x, y])).tolist()
+        blue, green, red, _ = cv2.mean(cv2.getRectSubPix(self.picture, (15, 15), middle))
+        return int(blue), int(green), int(red)
+
+    def piece(self, piece: Piece, x: float, y: float, angle: float = 0.0, zoom: float = 1) -> None:
+        """A traced die or marker with its shadow. At `angle` 0 it leans up the picture."""
+        middle, *beside = project(self.view, np.array([[x, y], [x + 1, y], [x, y + 1]]))
+        diameter = max(math.dist(middle, point) for point in beside) * piece.diameter * zoom
+        sprite, shadow = piece.look.sprite, piece.look.shadow
+        reach = Box(*middle.tolist(), *[diameter * tracing.SHADOW_REACH] * 2, angle)
+        source = UNIT[:3] * len(shadow) - 0.5
+        warp = cv2.getAffineTransform(source, reach.corners[:3].astype(np.float32) - 0.5)
+        light = cv2.warpAffine(shadow, warp, self._top.shape[::-1], borderValue=paint.WHITE)
+        cv2.multiply(self.picture, light, self.picture, 1 / 255)
+        height, width = (side * diameter / tracing.SIZE for side in sprite.shape[:2])
+        corners = replace(reach, width=width, length=height).corners.astype(np.float32)
+        if (homography := self._draw(sprite, corners)) is not None:
+            self._laid.append(_Laid(piece.kind, piece.name, homography, self._layers, UNIT))
 
     def decoy(self, sprite: Array, place: Box, height: float = 0.0) -> None:
         if (homography := self.lay(sprite, place, height)) is not None:

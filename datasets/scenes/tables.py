@@ -7,8 +7,10 @@ import cv2
 import numpy as np
 
 from datasets.scenes import paint
-from datasets.scenes.art import Art
+from datasets.scenes.art import Art, lettering
+from datasets.scenes.cloths import lace, rippled, woven
 from datasets.scenes.picture_cards import pattern
+from datasets.scenes.printed import INK, mat, paper
 from vision.geometry.boxes import Array
 
 SIDE = 384
@@ -29,7 +31,14 @@ def table_top(art: Art, number: int) -> Array:
         return paint.clouds(rng, SIDE, SIDE, across, down)
 
     kinds = {"wood": 6, "cloth": 4, "pale": 3, "stone": 2, "tiles": 1, "print": 2, "photo": 3}
+    kinds |= {"woven": 4, "lace": 0.7}
     kind = rng.choices(list(kinds), list(kinds.values()))[0]
+    if kind == "woven":
+        return rippled(rng, woven(rng, SIDE))
+    if kind == "lace":
+        top = paint.flat(SIDE, SIDE, paint.any_colour(rng))
+        paint.paste(top, paint.inked(lace(rng, SIDE, SIDE), paint.WHITE), vary(0, SIDE), SIDE / 2)
+        return rippled(rng, top)
     if kind == "photo":
         return art.photo(rng, SIDE, SIDE)
     if kind == "print":
@@ -90,13 +99,34 @@ def _phone(rng: Random, art: Art) -> Array:
     return paint.with_alpha(sheet, paint.rounded(100, 205, 14))
 
 
-def _paper(rng: Random, art: Art) -> Array:
-    width, height = rng.randint(120, 300), rng.randint(120, 300)
-    sheet = paint.flat(width, height, rng.choice([paint.WHITE, paint.pale_colour(rng)]))
-    ink, size = rng.choice([(20, 20, 20), (20, 20, 20), (30, 30, 200)]), rng.randint(8, 28)
-    for y in range(size + 6, height - size, round(size * 1.6))[:9]:
-        line = paint.fitted(art.words(rng, rng.randint(1, 5)), width - 20, size)
-        paint.paste(sheet, paint.inked(line, ink), 10 + line.shape[1] / 2, y)
+def _lump(rng: Random, art: Art) -> Array:
+    """A bag, a bun or a heap of cloth: as soft as a hand, and often its colour."""
+    rows, columns = np.indices((160, 110), np.float32)
+    height = (
+        1 - np.hypot(rows / 80 - 1, columns / 55 - 1) + paint.clouds(rng, 110, 160, 4, 5) * 0.13
+    )
+    tan = paint.hsv(rng.uniform(5, 35), rng.uniform(0.25, 0.65), rng.uniform(0.4, 0.95))
+    tops = [paint.flat(110, 160, tan), paint.flat(110, 160, paint.any_colour(rng))]
+    top = rng.choice([*tops, table_top(art, rng.randrange(TABLE_TOPS))[:160, :110]])
+    folds = paint.clouds(rng, 110, 160, rng.randint(3, 25), 4) * rng.uniform(0.02, 0.15)
+    light = (0.65 + height * 0.6).clip(0, 1) + folds
+    outline = ((height - 0.15) * 4000).clip(0, 255).astype(np.uint8)
+    shape = outline if rng.random() < 0.7 else paint.rounded(110, 160, 5)
+    return paint.with_alpha(cv2.multiply(top, cv2.merge([light] * 3), dtype=cv2.CV_8U), shape)
+
+
+def _keys(rng: Random, art: Art) -> Array:
+    """Of a keyboard or a remote control, which are the size of dice."""
+    case = rng.choice([paint.dark_colour, paint.dark_colour, paint.pale_colour])(rng)
+    sheet, font = paint.flat(150, 300, (case[0] // 2, case[1] // 2, case[2] // 2)), art.font(rng)
+    key = paint.inked(paint.rounded(25, 25, rng.randint(2, 9)), case)
+    for y in range(15, 300, 30):
+        for x in range(15, 150, 30):
+            letter = paint.fitted(lettering(rng.choice("QWERTYOPASDFG0123456789+"), font), 10, 10)
+            paint.paste(sheet, key, x, y)
+            paint.paste(
+                sheet, paint.inked(letter, INK if max(case) > 128 else paint.WHITE), x - 2, y
+            )
     return paint.with_alpha(sheet)
 
 
@@ -121,10 +151,15 @@ def clutter(art: Art, number: int) -> tuple[Array, float]:
     rng = Random(number)
     lengths = {"coin": 0.37, "chip": 0.6, "mug": 1.4, "phone": 2.4, "paper": 3.2}
     lengths |= {"cable": 6, "pencil": 2.6, "toy": 0.9, "words": 0.3}
-    kind = rng.choice(list(lengths))
+    lengths |= {"note": 1.8, "mat": 3.4, "lump": 2.6, "keys": 3}
+    kind = rng.choice([*lengths, "paper", "note", "mat"])
     makers = {
         "phone": lambda: _phone(rng, art),
-        "paper": lambda: _paper(rng, art),
+        "paper": lambda: paper(rng, art),
+        "note": lambda: paper(rng, art),
+        "mat": lambda: mat(rng),
+        "lump": lambda: _lump(rng, art),
+        "keys": lambda: _keys(rng, art),
         "cable": lambda: _cable(rng),
         "pencil": lambda: _pencil(rng),
         "toy": lambda: art.figure(rng),
