@@ -11,6 +11,7 @@ LIKELY, LEAST_CHANCE = 0.5, 0.005  # more likely than not; and worth listing amo
 
 Point = tuple[float, float]
 Outline = tuple[Point, ...]
+Tint = tuple[float, float, float]  # a colour in CIELAB
 Edge = Literal["top", "right", "bottom", "left"]
 
 
@@ -24,6 +25,8 @@ class Thing:
     extent: Outline  # all of it, covered or not; a card's first side is a short one
     covered_by: tuple[int, ...] = ()  # places in `Observation.things`
     under_arm: bool = False
+    pips: int | None = None  # on a die's top, as counted with no network
+    tint: Tint | None = None  # of a marker's body
 
     @property
     def confidence(self) -> float:
@@ -44,6 +47,7 @@ class Thing:
 class Arm:
     hand: Outline
     edge: Edge  # of the picture, that it came from
+    confidence: float = LIKELY  # that it is a hand; an arm known only by its motion has no more
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,8 @@ class Observation:
                 _outline(t["extent"]),
                 tuple(t["covered_by"]),
                 t["under_arm"],
+                t.get("pips"),
+                (tint[0], tint[1], tint[2]) if (tint := t.get("tint")) else None,
             )
             for t in data["things"]
         )
@@ -84,7 +90,10 @@ class Observation:
             (data["size"][0], data["size"][1]),
             data["card_length"],
             tuple(things),
-            tuple(Arm(_outline(arm["hand"]), arm["edge"]) for arm in data["arms"]),
+            tuple(
+                Arm(_outline(arm["hand"]), arm["edge"], arm.get("confidence", LIKELY))
+                for arm in data["arms"]
+            ),
             tuple(map(_outline, data["hidden"])),
             tuple(map(_outline, data["moving"])),
             data["mirrored"],

@@ -15,8 +15,9 @@ from vision.detection.networks import WEIGHTS, Reader
 from vision.detection.scale_search import SCALES, ScaleSearch, search_scales
 from vision.geometry.boxes import Array, Box, Cropper, outline_of
 from vision.geometry.occlusion import with_covers
-from vision.labels import FACE_READER, FACES, INDEX_READER, PIECE_READER, UNKNOWN
+from vision.labels import FACE_READER, FACES, HAND_READER, INDEX_READER, PIECE_READER, UNKNOWN
 from vision.objects import cards, pieces
+from vision.objects.hands import Limb, read_hands
 from vision.objects.indices import looks_mirrored, read_indices
 from vision.observation import Arm, Observation, Outline, Thing
 
@@ -42,6 +43,7 @@ class Recognizer:
         self._indices = Reader(INDEX_READER, weights)
         self._faces = Reader(FACE_READER, weights)
         self._pieces = Reader(PIECE_READER, weights)
+        self._hands = Reader(HAND_READER, weights)
 
     def observe(self, picture: Array, time: float = 0.0, deck: Deck | None = None) -> Observation:
         """Every card, marker, die and arm in a BGR picture. Cards are standard, or of `deck`."""
@@ -81,9 +83,13 @@ class Recognizer:
             answers["kind"][FACE_READER.heads["kind"].index("standard")] > RECOGNIZER.standard_card
         )
 
-    def reaches(self, cropper: Cropper, hands: list[Detection]) -> list[pieces.Reach]:
+    def limbs(self, cropper: Cropper, hands: list[Detection]) -> list[Limb]:
         """The hands among these detections, each with its arm and its edge of the picture."""
-        return pieces.read_arms(self._pieces, cropper, hands)
+        return read_hands(self._hands, cropper, hands)
+
+    def piece_at(self, cropper: Cropper, box: Box, support: float) -> Thing | None:
+        """The die or marker in a box that something other than the detector proposes."""
+        return pieces.read_piece(self._pieces, cropper, [box], support)
 
     def things(self, cropper: Cropper, found: ScaleSearch, deck: Deck | None = None) -> list[Thing]:
         """Names what the detector has found."""
@@ -127,8 +133,8 @@ class Recognizer:
     def _describe(
         self, cropper: Cropper, found: ScaleSearch, time: float, deck: Deck | None
     ) -> Observation:
-        reaches = self.reaches(cropper, found.all("hand"))
-        things = with_covers(self.things(cropper, found, deck), [reach.arm for reach in reaches])
+        limbs = self.limbs(cropper, found.all("hand"))
+        things = with_covers(self.things(cropper, found, deck), [limb.arm for limb in limbs])
         any_card = any(thing.kind == "card" for thing in things)
         height, width = cropper.picture.shape[:2]
         return Observation(
@@ -136,8 +142,8 @@ class Recognizer:
             (width, height),
             round(found.card_length, 1) if found.card_length and any_card else None,
             tuple(things),
-            tuple(Arm(outline_of(reach.hand.corners), reach.edge) for reach in reaches),
-            tuple(outline_of(reach.arm.corners) for reach in reaches),
+            tuple(Arm(outline_of(limb.hand.corners), limb.edge, limb.confidence) for limb in limbs),
+            tuple(outline_of(limb.arm.corners) for limb in limbs),
         )
 
 
@@ -149,7 +155,7 @@ def _mirrored(seen: Observation) -> Observation:
 
     def other_side(arm: Arm) -> Arm:
         edge = "left" if arm.edge == "right" else "right" if arm.edge == "left" else arm.edge
-        return Arm(flip(arm.hand), edge)
+        return Arm(flip(arm.hand), edge, arm.confidence)
 
     return replace(
         seen,

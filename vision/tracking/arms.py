@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.geometry.boxes import Array, Box, outline_of
 from vision.geometry.masks import share_of
-from vision.objects.pieces import Reach
+from vision.objects.hands import Limb
 from vision.observation import Arm, Edge
 
 
@@ -67,7 +67,7 @@ def edge_blobs(changed: Array, card_length: float) -> list[EdgeBlob]:
 
 
 def arms_of(
-    reaches: list[Reach],
+    reaches: list[Limb],
     moving: list[EdgeBlob],
     resting: list[EdgeBlob],
     scale: float,
@@ -93,7 +93,7 @@ def arms_of(
                     if angle < ARMS.max_wrist_angle or len(blob.crossings) == 1
                     else edge
                 )
-        arms.append(Arm(outline_of(reach.hand.corners), edge))
+        arms.append(Arm(outline_of(reach.hand.corners), edge, reach.confidence))
     for blob in moving:
         if id(blob) not in handed and len(blob.crossings) == 1:
             edge, crossing = blob.crossings[0]

@@ -20,10 +20,11 @@ from vision.detection.scale_search import (
 from vision.geometry.boxes import Array, Box, Cropper, outline_of
 from vision.geometry.occlusion import with_covers
 from vision.labels import BACK
-from vision.objects.pieces import SAME_PIECE
+from vision.objects.hands import HANDS
 from vision.observation import SURE, Outline, Thing
 from vision.recognizer import Recognizer
 from vision.tracking.coarse_frame import CoarseFrame
+from vision.tracking.marker_search import MarkerSearch
 from vision.tracking.schedule import RereadSchedule
 from vision.tracking.tracker import SCALE_SAMPLES
 
@@ -94,6 +95,7 @@ class BoardTracks:
         self._stale_since: Array | None = None  # for each thumbnail pixel; infinite if it is not
         self._linked: tuple[list[Thing], list[Thing]] = [], []  # without and with their covers
         self._schedule = RereadSchedule[_Reread](BOARD_READS.rereads_per_frame)
+        self._markers = MarkerSearch(recognizer)
 
     def card_lengths(self, picture: Array) -> list[float]:
         found, cropper = self._recognizer.whole_cards(picture, closely=False), Cropper(picture)
@@ -191,7 +193,10 @@ class BoardTracks:
         length = coarse.card_length
         passes = fine_passes(self._recognizer.detector, coarse.cropper, length, (low, high))
         found = ScaleSearch(length, _restricted_to(region, passes, coarse))
-        for thing in self._recognizer.things(coarse.cropper, found):
+        things = self._recognizer.things(coarse.cropper, found)
+        self._markers.learn(things)
+        known = [*things, *(track.thing for track in self._tracks)]
+        for thing in [*things, *self._markers.missing_from(known, coarse, region, (low, high))]:
             new = _TrackedThing(thing)
             # A card that the window cuts through is a neighbour, and half read.
             inset = np.minimum(new.shape[0] - low, high - new.shape[0]).min()
@@ -219,7 +224,7 @@ class BoardTracks:
         length, seen = coarse.card_length, (f for f in coarse.found if f.kind == "hand")
         hands = [
             best.box.center
-            for best, *_ in grouped(seen, SAME_PIECE)
+            for best, *_ in grouped(seen, HANDS.same_iou)
             if best.score > PASSED_CARD.hand_score
         ]
         for one, other in combinations(hands, 2):

@@ -16,12 +16,13 @@ from vision.detection.detector import Detection
 from vision.detection.scale_search import detect_at_scale
 from vision.geometry.boxes import Array, Cropper
 from vision.geometry.masks import boxed, drawn, share_of, windows
-from vision.objects.pieces import Reach
+from vision.objects.hands import Limb
 from vision.observation import Arm
 from vision.recognizer import Recognizer
 from vision.tracking import motion
 from vision.tracking.arms import ARMS, EdgeBlob, arms_of, edge_blobs
 from vision.tracking.coarse_frame import CoarseFrame
+from vision.tracking.scale import agreeing
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class CoarseSettings:
     full_search_s: float = 4.0  # between searches of all of a table that has changed
     scale_search_s: float = 1.0  # between searches for the first card
     scale_lost_s: float = 10.0  # with no card for this long, the camera may have been moved
-    lengths_kept: int = 25  # the scale is the median of so many card lengths
+    lengths_kept: int = 9  # the scale is the median of so many frames' card lengths
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class CoarsePass:
         """Searches for the card length. Returns whether it was found."""
         # An empty table that has not changed since the last search is still empty.
         stirred = self._moved_at.max() >= self._scale_search_at - COARSE.scale_lost_s
-        if lengths := self._card_lengths(frame.picture) if stirred else []:
+        if lengths := agreeing(self._card_lengths(frame.picture)) if stirred else []:
             self._lengths, self._scaled_at = deque(lengths, COARSE.lengths_kept), frame.time
             self._unsettled = np.ones(self._moved_at.shape, np.uint8)
         self._scale_search_at = frame.time + (
@@ -126,7 +127,7 @@ class CoarsePass:
         self._unsearched = bool(changed.any()) or (self._unsearched and not everywhere)
         searched, found = self.search(frame, active, length)
         rough, share = _coarse_picture(frame, length)
-        reaches = self._recognizer.reaches(
+        reaches = self._recognizer.limbs(
             rough, [_scaled(f, share) for f in found if f.kind == "hand"]
         )
         # Where an arm that was taken for the table has left, nothing new has come.
@@ -169,7 +170,7 @@ class CoarsePass:
         ]
 
     def _hidden(
-        self, time: float, changes: Array, reaches: list[Reach], scale: float, length: float
+        self, time: float, changes: Array, reaches: list[Limb], scale: float, length: float
     ) -> tuple[Array, Array, list[Arm]]:
         """The masks of what is hidden and of what is surely a limb, and the arms."""
         hands = [reach.hand.scaled(scale).corners for reach in reaches]

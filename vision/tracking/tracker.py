@@ -4,7 +4,6 @@ The whole table is seldom still. So the coarse pass follows motion and arms on t
 `TrackStore` reads at full size only what has changed and come to rest.
 """
 
-import statistics
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,16 +11,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import Protocol
 
-import numpy as np
-
 from vision.capture.video import AHEAD, STEP_S, Frame
-from vision.geometry.boxes import Array, Box
-from vision.labels import UNKNOWN
+from vision.geometry.boxes import Array
 from vision.observation import Observation, Outline, Thing
 from vision.recognizer import Recognizer
 from vision.tracking import motion
 from vision.tracking.coarse_frame import CLEARANCE, CoarseFrame
 from vision.tracking.coarse_pass import CoarsePass, Feedback
+from vision.tracking.scale import LyingCards
 
 SCALE_SAMPLES = 6  # cards that are tried, to find the scale
 
@@ -50,6 +47,7 @@ class Tracker:
     def __init__(self, recognizer: Recognizer, tracks: TrackStore) -> None:
         self._coarse_pass, self._tracks = CoarsePass(recognizer, tracks.card_lengths), tracks
         self._last: Observation | None = None
+        self._lying = LyingCards()
         # Feedback reaches the coarse pass equally late whether or not it runs ahead.
         self._feedback = deque([Feedback()] * AHEAD, AHEAD)
         self._coarse_thread = ThreadPoolExecutor(1, "coarse pass")
@@ -89,13 +87,14 @@ class Tracker:
         seen = self._last
         if not seen or seen.size != (width, height):
             seen = Observation(frame.time, (width, height), None)
-        length = None
         if coarse and (coarse := self._with_pending(frame, coarse)).searched.any():
             things = tuple(self._tracks.update(coarse))
             hidden, moving = (motion.outlines(m, width) for m in (coarse.hidden, coarse.moving))
             rounded, arms = round(coarse.card_length, 1), tuple(coarse.arms)
             seen = Observation(frame.time, seen.size, rounded, things, arms, hidden, moving)
-            length = _card_length(things)
+        elif coarse:
+            seen = replace(seen, card_length=round(coarse.card_length, 1))
+        length = self._lying.card_length(frame.time, seen.things)
         self._feedback.append(Feedback(frame.time, bool(seen.things), length))
         self._last = replace(seen, time=frame.time)
         return self._last
@@ -110,13 +109,3 @@ class Tracker:
             return coarse
         searched, found = self._coarse_pass.search(frame, coarse.mask(missed), coarse.card_length)
         return replace(coarse, found=coarse.found + found, searched=coarse.searched | searched)
-
-
-def _card_length(things: Iterable[Thing]) -> float | None:
-    lengths = [
-        Box.fit(np.array(thing.extent)).length
-        for thing in things
-        if thing.kind == "card" and thing.name != UNKNOWN
-        if not (thing.covered_by or thing.under_arm)
-    ]
-    return statistics.median(lengths) if lengths else None
