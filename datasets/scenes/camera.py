@@ -86,9 +86,9 @@ def develop(rng: Random, picture: Array, softness: float = 1.0, grey: float = 0.
         )
         colour = 0 if rng.random() < grey else colour
         shot = cv2.addWeighted(shot, colour, plain, 1 - colour, 0)
-    if rng.random() < 0.25:
-        sharpen = vary(0.3, 1.2)
-        shot = cv2.addWeighted(shot, 1 + sharpen, cv2.GaussianBlur(shot, (5, 5), 0), -sharpen, 0)
+    if rng.random() < 0.35:
+        sharpen, soft = vary(0.3, 1.4), cv2.GaussianBlur(shot, (0, 0), vary(0.9, 2))
+        shot = cv2.addWeighted(shot, 1 + sharpen, soft, -sharpen, 0)
     if rng.random() < 0.7:
         _, jpeg = cv2.imencode(".jpg", shot, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 95)])
         shot = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))

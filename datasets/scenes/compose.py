@@ -13,7 +13,7 @@ from datasets.scenes.art import Art, lettering
 from datasets.scenes.faces import Face, StandardDeck
 from datasets.scenes.picture_cards import card_back, picture_card
 from datasets.scenes.stage import DECOY, Label, Stage, placed
-from vision.geometry.boxes import Array, Box, project
+from vision.geometry.boxes import UNIT, Array, Box, project
 from vision.labels import COLOURS, FACES, JOKER
 
 HELD_OUT = 1 << 30  # seeds from here up are never trained on
@@ -188,7 +188,13 @@ class _Director:
         rng = self.rng
         sheet = paint.with_alpha(printed.track(rng, 300, 300, step := rng.randint(26, 50)))
         length = 300 / step * rng.uniform(0.3, 0.65)
-        self.stage.decoy(sheet, placed(sheet, *self._spot(0.5), length, rng.uniform(0, 7)), 0.01)
+        place = placed(sheet, *self._spot(0.5), length, rng.uniform(0, 7))
+        dots = rng.sample(
+            [(x, y) for x in range(step, 270, step) for y in range(step, 270, step)], 20
+        )
+        self.stage.decoy(
+            sheet, place, 0.01, [((UNIT - 0.5) * step * 0.85 + dot) / 300 for dot in dots]
+        )
 
     def pieces(self, zoom: float) -> None:
         rng, spots = self.rng, list[tuple[float, float]]()

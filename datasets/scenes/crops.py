@@ -14,6 +14,7 @@ from vision.geometry.boxes import Box
 from vision.labels import BACK, HAND_READER, JOKER, UNKNOWN
 
 WHOLE = 0.7  # of a card must show for the face reader to be asked
+FAINTEST_PIECE = 6  # grey levels: to learn a fainter one is to learn to see things in the dark
 SQUARISH = 1.35  # a box less long than this has no direction that the detector could find
 
 
@@ -54,6 +55,13 @@ def _ink(shot: Scene, box: Box) -> float:
     x, y, reach = max(0, round(box.x)), max(0, round(box.y)), round(box.length / 4)
     patch = shot.picture[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach, 1]
     return float(patch.std()) if patch.size else 0.0
+
+
+def _contrast(shot: Scene, box: Box) -> float:
+    """In grey levels, between the box and what is round it, with the sensor's noise smoothed away."""
+    side = round(box.length * 1.3)
+    patch = cv2.getRectSubPix(shot.picture, (side, side), (box.x, box.y))
+    return float(cv2.meanStdDev(cv2.blur(patch, (5, 5)))[1].max())
 
 
 def _on_print(rng: Random, shot: Scene, length: float) -> Box:
@@ -138,10 +146,18 @@ def piece_examples(rng: Random, shot: Scene) -> Iterator[Example]:
     pieces = [label for label in shot.labels if label.kind in ("die", "marker")]
     for label in pieces:
         head = "value" if label.kind == "die" else "colour"
-        yield Example(label.box, {"kind": label.kind, head: label.name}, 1.3)
+        if _contrast(shot, label.box) > FAINTEST_PIECE:
+            looseness = 1.3 if label.kind == "die" else 1.7
+            yield Example(label.box, {"kind": label.kind, head: label.name}, looseness)
     loose = [_on_print(rng, shot, shot.card_length * rng.uniform(0.1, most)) for most in (0.4, 1)]
-    loose += _blots(rng, shot, 3)
-    for box in [*rng.sample(shot.decoys, min(1, len(shot.decoys))), *loose]:
+    loose += [
+        *_blots(rng, shot, 3),
+        _anywhere(rng, shot, shot.card_length * rng.uniform(0.15, 0.5)),
+    ]
+    for box in [
+        *rng.sample(shot.decoys, min(len(shot.decoys), 1 + len(shot.decoys) // 2, 4)),
+        *loose,
+    ]:
         if _apart(box, pieces, 0.7):
             yield Example(box, {"kind": "nothing"})
     for label in pieces:  # one of a die's pips, or a marker's shadow, is no second piece

@@ -45,11 +45,11 @@ def track(rng: Random, width: int, height: int, step: int) -> Array:
     ground = rng.choice([paint.WHITE, paint.pale_colour(rng), paint.hsv(48, 0.3, 0.85)])
     sheet, line = paint.flat(width, height, ground), rng.choice([INK, paint.any_colour(rng)])
     colours = [pieces.plastic(rng, name) for name in ("red", "yellow", "green", "blue", "black")]
-    colours.append((130, 130, 130))
+    colours += [(130, 130, 130), paint.any_colour(rng), paint.hsv(225, 0.35, 0.3)]
     for _ in range(rng.randint(0, 3)):
         home = rng.randrange(width), rng.randrange(height)
         cv2.circle(sheet, home, step * 2, rng.choice(colours), -1, cv2.LINE_AA)
-    round_, filled, thickness = rng.random() < 0.6, rng.uniform(0, 0.7), rng.randint(1, 2)
+    round_, filled, thickness = rng.random() < 0.7, rng.uniform(0.1, 0.9), rng.randint(1, 2)
     rimmed, radius = rng.random() < 0.6, round(step * rng.uniform(0.3, 0.48))
     for y in range(step, height - step // 2, step):
         for x in range(step, width - step // 2, step):

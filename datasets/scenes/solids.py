@@ -62,7 +62,7 @@ def _ball(radius: float, height: float) -> Array:
 
 def pawn(rng: Random) -> Field:
     """A head on a body that is a cone, a bell or a skittle."""
-    half, base, head = rng.uniform(0.68, 0.85), rng.uniform(0.33, 0.54), rng.uniform(0.21, 0.35)
+    half, base, head = rng.uniform(0.68, 0.85), rng.uniform(0.33, 0.54), rng.uniform(0.22, 0.38)
     shoulder, neck = half - 1.7 * head, head * rng.uniform(0.4, 0.7)
     up = ((_UP + half) / (shoulder + half)).clip(0, 1)
     tapers = [

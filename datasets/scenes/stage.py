@@ -1,6 +1,7 @@
 """Lays things on a table one over another, and works out what can still be seen of each."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -127,9 +128,12 @@ class Stage:
         if (homography := self._draw(sprite, corners)) is not None:
             self._laid.append(_Laid(piece.kind, piece.name, homography, self._layers, UNIT))
 
-    def decoy(self, sprite: Array, place: Box, height: float = 0.0) -> None:
+    def decoy(
+        self, sprite: Array, place: Box, height: float = 0.0, parts: Sequence[Array] = ()
+    ) -> None:
+        """`parts` are shares of the sprite that could each pass for a thing too."""
         if (homography := self.lay(sprite, place, height)) is not None:
-            self._laid.append(_Laid(DECOY, "", homography, self._layers, UNIT))
+            self._laid += [_Laid(DECOY, "", homography, self._layers, p) for p in (UNIT, *parts)]
 
     def labels(self) -> list[Label]:
         labels = (self._label(laid) for laid in self._laid)

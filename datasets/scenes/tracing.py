@@ -137,14 +137,16 @@ def shade(
     wrap = vary(0, 0.25) + material.clear  # plastic glows a little past the edge of the light
     facing = ((normals @ solid.lamps.T + wrap) / (solid.lamps @ solid.up + wrap)).clip(0)
     light += (facing * (lamps + (1 - lamps) * material.clear)) @ powers[1:]
+    light *= np.exp(solid.points @ solid.up * vary(0, 0.6))[:, None]  # a top is nearer the lamp
     halfway = solid.lamps + solid.camera
     halfway /= np.linalg.norm(halfway, axis=1, keepdims=True)
     sharpness = 8 + material.gloss**2 * vary(60, 400)
-    glints = (normals @ halfway.T).clip(0) ** sharpness * lamps * (sharpness * vary(0.002, 0.012))
+    glints = (normals @ halfway.T).clip(0) ** sharpness * lamps * (sharpness * vary(0.002, 0.02))
+    glints[:, 1] *= vary(1, 4)  # a lamp that gives little light is still mirrored
     edge = 1 - (normals @ solid.camera).clip(0, 1)[:, None]
     sheen = material.gloss * (0.004 + 0.15 * edge**4 * ground)
     colours = (
-        albedo * light * (1 + material.clear * edge) + glints.clip(0, 0.7) @ powers[1:] + sheen
+        albedo * light * (1 + material.clear * edge) + (glints @ powers[1:]).clip(0, 0.8) + sheen
     )
     pixels = _encoded(colours[None] * vary(0.75, 1.1))[0]
     sprite = paint.flat(*solid.mask.shape[::-1], (*pixels.mean(0).tolist(), 0))

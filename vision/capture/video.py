@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import av
@@ -195,3 +196,12 @@ def duration(path: str) -> float:
             return (film.duration or 0) / av.time_base
     except (av.FFmpegError, OSError):
         return 0
+
+
+def is_video(path: Path) -> bool:
+    """FFmpeg would also play a text file, or try any file that is named as a picture."""
+    try:
+        with av.open(f"file:{path}") as film:
+            return bool(film.streams.video) and film.format.name not in ("tty", "image2")
+    except (av.FFmpegError, OSError):
+        return False

@@ -24,6 +24,7 @@ class PieceSettings:
     least_belief: float = 0.75  # the factor for that at `least_support`
     die_chance: float = 0.85  # the reader's, that it is one
     marker_chance: float = 0.75
+    counted_odds: float = 3.0  # by which the count of pips favours its value
     unconfirmed: float = 0.85  # the factor for a value that the count of pips does not bear out
     die_sizes: tuple[float, float] = (0.1, 0.45)  # in card lengths
     marker_sizes: tuple[float, float] = (0.12, 0.58)
@@ -73,6 +74,8 @@ def read_piece(reader: Reader, cropper: Cropper, boxes: list[Box], support: floa
             [each["value"] for _, each in readings], 0, [each["kind"][0] for _, each in readings]
         )
         pips = count_pips(cropper, box)
+        values[np.arange(1, 7) == pips] *= PIECES.counted_odds
+        values /= values.sum()
         belief *= die * (1 if pips == values.argmax() + 1 else PIECES.unconfirmed)
         return Thing("die", outline, _likeliest("value", values * belief), outline, pips=pips)
     return None

@@ -1,14 +1,22 @@
 """Adds to an observation what is out of sight, but is still held to be on the table."""
 
 import math
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from vision.capture.video import Frame, looks
+from vision.decks.designs import Deck
 from vision.geometry.boxes import Box
 from vision.labels import FACES, UNKNOWN
 from vision.observation import Observation, Thing
+from vision.recognizer import Recognizer
+from vision.tracking.board_tracks import BoardTracks
+from vision.tracking.pile_tracks import PileTracks
+from vision.tracking.tracker import Tracker
 
 
 @dataclass(frozen=True)
@@ -49,3 +57,20 @@ def _replaces(new: Thing, old: Thing, standard: bool) -> bool:
     moved = unique and new.name == old.name != UNKNOWN
     one, other = (Box.fit(np.array(thing.outline)) for thing in (new, old))
     return moved or one.overlap(other) > PERSISTENCE.same_iou
+
+
+def held_on_table(
+    recognizer: Recognizer, deck: Deck | None, video: str
+) -> Iterator[tuple[Frame, Observation]]:
+    """Each look at a video, with all that is held to be on the table then."""
+    tracks = PileTracks(recognizer, deck) if deck else BoardTracks(recognizer)
+    frames: deque[Frame] = deque()  # the tracker runs a few ahead
+
+    def kept() -> Iterator[Frame]:
+        for frame in looks(video):
+            frames.append(frame)
+            yield frame
+
+    persistence = Persistence()
+    for seen in Tracker(recognizer, tracks).follow(kept()):
+        yield frames.popleft(), persistence.complete(seen, standard=not deck)
