@@ -95,12 +95,10 @@ def test_dice_and_markers_are_named_and_cover_what_they_stand_on(recognizer):
     table, rng = row_of("2C", "AD"), Random(4)
     rolls = []
     for x in (-2, 0, 2):
-        sprite, value = pieces.die(rng)
-        table.stage.thing("die", str(value), sprite, placed(sprite, x, -1.7, 0.4))
-        rolls.append(str(value))
+        table.stage.piece(die := pieces.die(rng), x, -1.7)
+        rolls.append(die.name)
     for colour, x, y in [("blue", -0.57, 0), ("red", 2, 1), ("yellow", -2, 1)]:
-        sprite = pieces.marker(rng, colour)
-        table.stage.thing("marker", colour, sprite, placed(sprite, x, y, sprite.shape[0] / 95))
+        table.stage.piece(pieces.marker(rng, colour), x, y)
     seen = recognizer.observe(table.photo())
     assert names(seen, "die") == Counter(rolls)
     assert names(seen, "marker") == {"blue": 1, "red": 1, "yellow": 1}
@@ -117,7 +115,7 @@ def test_an_arm_is_traced_to_its_edge_and_hides_what_is_under_it(recognizer, edg
     sprite, hand = arms.arm(Random(quarters))
     reach = Box(0, 0, 1, 1, quarters * math.pi / 2)
     place = placed(sprite, *(reach.axes[1] * 3), arms.LENGTH, reach.angle)
-    table.stage.thing("hand", "", sprite, place, hand)
+    table.stage.arm(sprite, place, hand)
     seen = recognizer.observe(table.photo())
     assert [arm.edge for arm in seen.arms] == [edge]
     (hand,) = (label.box for label in table.stage.labels() if label.kind == "hand")

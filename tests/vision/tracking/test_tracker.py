@@ -46,7 +46,7 @@ class Film:
 def reach_in(table, x, y):
     """From the right."""
     sprite, _ = arms.arm(Random(3))
-    table.stage.thing("hand", "", sprite, placed(sprite, x + 3, y, arms.LENGTH, -math.pi / 2))
+    table.stage.arm(sprite, placed(sprite, x + 3, y, arms.LENGTH, -math.pi / 2))
     return table.photo()
 
 
@@ -74,11 +74,9 @@ def board(cards, marker_at, die):
     for n, card in enumerate(["2C", "9H", "KS", "5D"]):
         if card in cards:
             table.card(card, n * 1.2 - 1.8, 0)
-    sprite = pieces.marker(Random(4), "blue")
-    table.stage.thing("marker", "blue", sprite, placed(sprite, marker_at, 0, sprite.shape[0] / 95))
-    sprite, value = pieces.die(Random(die))
-    table.stage.thing("die", str(value), sprite, placed(sprite, -3, 2, 0.4))
-    return table, str(value)
+    table.stage.piece(pieces.marker(Random(4), "blue"), marker_at, 0)
+    table.stage.piece(thrown := pieces.die(Random(die)), -3, 2)
+    return table, thrown.name
 
 
 def test_a_move_a_taken_card_and_a_new_roll_are_seen(recognizer):
