@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from companion.games.rumble.referee.marker_tracks import SIMILAR_COLOURS
+from companion.games.rumble.referee.appearance import SIMILAR_COLOURS
 from companion.referee.places import distance_to_segment, middle
 from datasets.filming.motion import (
     CARD_WIDTH,
@@ -53,6 +53,8 @@ class RumbleFaults(Faults):
     marker_discoloured: float = 0.04
     die_missed: float = 0.02
     die_misread: float = 0.03
+    pips_uncounted: float = 0.1
+    pips_miscounted: float = 0.05
     # For a thing, as long as it lies still:
     card_illegible: float = 0.003
     phantom_die: float = 0.02  # on a card
@@ -318,7 +320,7 @@ class RumbleObserver(SimulatedObserver):
         pose = pose.then(*(self._rng.gauss(0, self.faults.jitter) for _ in "xya"))
         if name.startswith(THROWN):
             square = self._pixels(Pose(*pose.point).corners(*[DIE * scale] * 2))
-            return Thing("die", square, names or {}, square)
+            return Thing("die", square, names or {}, square, pips=self._pips(name))
         if name.startswith((STANDING, TOPPLED)):
             outwards = 1 + BOARD_VISION.parallax * scale / HALF_WIDTH * name.startswith(STANDING)
             square = self._pixels(
@@ -327,6 +329,12 @@ class RumbleObserver(SimulatedObserver):
             return Thing("marker", square, names or {}, square)
         extent = self._pixels(pose.corners(CARD_WIDTH * scale, scale))
         return Thing("card", extent, names or {BACK: 0.7}, extent, under_arm=name == BACK)
+
+    def _pips(self, name: str) -> int | None:
+        if self._chance(self.faults.pips_uncounted):
+            return None
+        wrong = self._chance(self.faults.pips_miscounted)
+        return self._rng.randint(1, 6) if wrong else int(name.removeprefix(THROWN))
 
     @staticmethod
     def _in_view(point: Point) -> bool:

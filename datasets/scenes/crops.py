@@ -58,7 +58,7 @@ def _ink(shot: Scene, box: Box) -> float:
 
 
 def _contrast(shot: Scene, box: Box) -> float:
-    """In grey levels, between the box and what is round it, with the sensor's noise smoothed away."""
+    """In grey levels, in and round the box, with the sensor's noise smoothed away."""
     side = round(box.length * 1.3)
     patch = cv2.getRectSubPix(shot.picture, (side, side), (box.x, box.y))
     return float(cv2.meanStdDev(cv2.blur(patch, (5, 5)))[1].max())

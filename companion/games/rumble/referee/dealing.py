@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from companion.engine.cards import WILD
 from companion.engine.entries import Entry
 from companion.engine.values import UNKNOWN
+from companion.games.rumble.referee.appearance import APPEARANCE, suits
 from companion.games.rumble.referee.board_search import BoardPose
 from companion.games.rumble.referee.confidence import INFERRED
 from companion.games.rumble.referee.grid import Grid
-from companion.games.rumble.referee.marker_tracks import MARKER_TRACKING, likeness
+from companion.games.rumble.referee.marker_tracks import MARKER_TRACKING
 from companion.games.rumble.referee.naming import BOARD_NAMING, confirmed_name, name_cards
 from companion.games.rumble.referee.readings import Reading
 from companion.games.rumble.referee.round_log import RoundLog, rumble_match
@@ -20,7 +21,7 @@ from companion.games.rumble.rules.board import ROLLS, Space
 from companion.games.rumble.rules.deck import DECK
 from companion.games.rumble.rules.plays import Layout, SpaceSeen
 from companion.referee.confidence import PLAINLY_SEEN
-from vision.observation import Point
+from vision.observation import LIKELY, Point
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class BoardDealSettings:
     # Votes for an orientation, in the units of `BoardPose.cost`, from a marker that stands:
     on_own_start: float = 3.0
     one_move_out: float = 1.5
+    first_to_move: float = 2.0  # the same, in nobody's colour, for the player who begins
+    any_colour: float = 0.45  # the share of `on_own_start` for a marker of another colour
     swing: float = 0.3  # by which another orientation must be better to be taken
 
 
@@ -63,9 +66,9 @@ class DealReader:
         for (grid, cost), votes in zip(self._poses, self._votes, strict=True):
             if grid is not tracks.grid:
                 grid.move_onto(corners)
-            for player, colour in enumerate(tracks.markers.colours):
+            for player in self._log.setup.seats:
                 for marker in tracks.frame.markers:
-                    votes[player] = max(votes[player], self._vote(grid, marker, colour))
+                    votes[player] = max(votes[player], self._vote(grid, marker, player))
             scores[grid] = sum(votes) - cost
         best = max(scores, key=scores.__getitem__)
         if scores[best] <= scores.get(tracks.grid, math.inf) + BOARD_DEAL.swing:
@@ -73,14 +76,20 @@ class DealReader:
         tracks.reorient(best)
         return True
 
-    def _vote(self, grid: Grid, marker: Reading, colour: str) -> float:
-        """What a reading says for a grid, if it is the marker of a colour."""
+    def _vote(self, grid: Grid, marker: Reading, player: int) -> float:
+        """What a reading says for a grid, if it is a player's marker."""
         gap, at = grid.near(marker.place)[0]
-        if at in grid.board.starts[colour] and gap < MARKER_TRACKING.on_start:
-            return BOARD_DEAL.on_own_start * likeness(marker.thing, colour)
+        start, thing = self._tracks.markers.colours[player], marker.thing
+        alike = suits(thing, start)
+        stranger = BOARD_DEAL.any_colour * (thing.confidence >= APPEARANCE.teaching)
+        if at in grid.board.starts[start] and gap < MARKER_TRACKING.on_start:
+            return BOARD_DEAL.on_own_start * max(alike, stranger)
         moved = gap < MARKER_TRACKING.on_space and self._card_taken(marker.place)
-        if moved and grid.board.distance(colour, None, at) in ROLLS:
-            return BOARD_DEAL.one_move_out * likeness(marker.thing, colour)
+        if moved and grid.board.distance(start, None, at) in ROLLS:
+            colours = self._tracks.markers.colours
+            nobodys = all(suits(thing, colour) < LIKELY for colour in colours)
+            first = nobodys and self._log.dealt and player == self._log.state.turn
+            return max(BOARD_DEAL.one_move_out * alike, BOARD_DEAL.first_to_move * first)
         return 0.0
 
     def _card_taken(self, place: Point) -> bool:

@@ -104,12 +104,16 @@ class DieTracks:
         unused = (each for each in self.throws if not each.used and since < each.first <= until)
         return [each for each in unused if faint or each.legible]
 
-    def certain(self, throw: DieTrack) -> bool:
-        """Whether a throw was read well and checked, with no legible second die in sight."""
+    def verified(self, throw: DieTrack) -> bool:
+        """Whether the network and the count of pips agree on a throw that has been checked.
+
+        A legible second die in sight makes either a possible phantom.
+        """
         rivals = (each for each in self.throws if each is not throw and each.overlaps(throw))
         checked = len(throw.readings) > 1 or throw.last - throw.first >= DIE_TRACKING.second_look_s
-        read_well = throw.confidence >= DIE_TRACKING.certain
-        return checked and read_well and not any(each.legible for each in rivals)
+        counted = {each.pips for each in throw.readings} - {None} == {throw.value}
+        agreed = counted and throw.confidence >= DIE_TRACKING.certain
+        return checked and agreed and not any(each.legible for each in rivals)
 
     def idle(self, t: float) -> bool:
         """Whether the die of an earlier move still lay there at a time."""

@@ -1,31 +1,25 @@
 """Tracks the markers: whose each one is, and on which space it has stood for how long."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
+from companion.games.rumble.referee.appearance import Appearances
 from companion.games.rumble.referee.grid import Grid
 from companion.games.rumble.referee.readings import FrameReadings, Reading
 from companion.games.rumble.rules.board import Space
 from companion.games.rumble.rules.setup import RumbleSetup
-from vision.observation import Point, Thing
+from vision.observation import Point
 
 Position = Space | None  # of a marker; None is its START
-
-SIMILAR_COLOURS = {
-    "red": ("orange", "pink", "purple"),
-    "yellow": ("orange", "white", "green"),
-    "green": ("blue", "yellow", "black"),
-    "blue": ("purple", "green", "black"),
-}
 
 
 @dataclass(frozen=True)
 class MarkerTrackSettings:
     """A marker's home is the position that the game has for it."""
 
-    similar_share: float = 0.3  # what the chance of a similar colour counts for
     least_likeness: float = 0.1  # for a reading to be a player's marker at all
     plain_likeness: float = 0.75  # for it to be believed with nothing to bear it out
     # Factors on a likeness, when a reading is given to a player:
@@ -43,12 +37,6 @@ class MarkerTrackSettings:
 
 
 MARKER_TRACKING = MarkerTrackSettings()
-
-
-def likeness(marker: Thing, colour: str) -> float:
-    """How well a reading suits a colour, from 0 to 1."""
-    similar = sum(marker.names.get(other, 0.0) for other in SIMILAR_COLOURS[colour])
-    return marker.names.get(colour, 0.0) + MARKER_TRACKING.similar_share * similar
 
 
 @dataclass(eq=False)
@@ -91,6 +79,7 @@ class MarkerTracks:
 
     def __init__(self, setup: RumbleSetup, grid: Grid) -> None:
         self.grid, self.colours = grid, [player.marker for player in setup.players]
+        self.appearances = Appearances(self.colours)
         self.tracks: dict[tuple[int, Position], MarkerTrack] = {}
         self._last_seen: dict[tuple[int, Position], float] = {}
 
@@ -111,6 +100,25 @@ class MarkerTracks:
                 if track.missed_s > MARKER_TRACKING.forgotten_s:
                     del self.tracks[key]
 
+    def learn(
+        self,
+        frame: FrameReadings,
+        homes: Sequence[Position],
+        turn: int | None,
+        cards: Container[Space],
+    ) -> None:
+        """Learn each marker where the game has it, or where its first move has just taken it.
+
+        `cards` are the spaces that show their cards, whose pips can pass for markers.
+        """
+        for marker, (player, home) in product(frame.markers, enumerate(homes)):
+            at = self._positions(marker, player, home)
+            emptied = bool(at) and at[0] not in cards and at[0] not in homes
+            if at == (home,) and home is None:
+                self.appearances.learn_on_start(player, marker.thing)
+            elif at == (home,) or (emptied and home is None and player == turn):
+                self.appearances.learn_if_nobodys(player, marker.thing)
+
     def _assign(
         self, markers: Sequence[Reading], homes: Sequence[Position], turn: int | None
     ) -> list[_MarkerMatch]:
@@ -118,8 +126,9 @@ class MarkerTracks:
         options = [
             _MarkerMatch(alike, n, player, spaces)
             for n, marker in enumerate(markers)
-            for player, colour in enumerate(self.colours)
-            if (alike := likeness(marker.thing, colour)) >= MARKER_TRACKING.least_likeness
+            for player in range(len(self.colours))
+            if (alike := self.appearances.likeness(marker.thing, player))
+            >= MARKER_TRACKING.least_likeness
             and (spaces := self._positions(marker, player, homes[player]))
         ]
         found_at_home: set[int] = set()

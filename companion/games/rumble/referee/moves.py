@@ -50,6 +50,7 @@ class MoveHypothesis:
     marker: MarkerTrack | None = None
     confidence: float = PLAINLY_SEEN
     guesses: tuple[Space, ...] = ()  # where it may have ended, if the marker could not be seen
+    against_die: bool = False  # some roll would allow it, but not the one that was read
 
     @property
     def play(self) -> Move:
@@ -149,7 +150,7 @@ class MoveReader:
         return move
 
     def beyond_doubt(self, move: MoveHypothesis) -> bool:
-        """Whether all that a foul in this move would rest on was plainly seen."""
+        """Whether the marker and the cards that a foul would rest on were plainly seen."""
         marker, legal, card_left = move.marker, self.legal(move), self.card_left(move)
         if not marker or not marker.plain or not (move.throw or move.took):
             return False
@@ -163,15 +164,11 @@ class MoveReader:
         return not card_left or both_seen_until > marker.first + 2 * MOVES.lag_s
 
     def _distance_beyond_doubt(self, move: MoveHypothesis) -> bool:
-        """Whether the marker was lately seen at its origin, and any die involved is certain."""
+        """Whether the marker was lately seen at its origin."""
         set_out = self._tracks.markers.last_seen(move.player, move.origin)
         last_play = self._log.last_play()
         unwatched = set_out < last_play and self.room_for_a_move(move)
-        if unwatched or set_out < last_play - self.pace():
-            return False
-        if move.to not in self.reach(move.player, move.origin):
-            return True
-        return move.throw is not None and self._tracks.dice.certain(move.throw)
+        return not unwatched and set_out >= last_play - self.pace()
 
     def at_home(self, player: int, since: float) -> bool:
         """Whether a marker has been seen where the game has it, after a time."""

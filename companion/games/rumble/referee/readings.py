@@ -20,7 +20,7 @@ class Reading(NamedTuple):
 
 
 class FrameReadings:
-    """The readings of the latest observation. `card_length`, in pixels, is fixed at the start."""
+    """The readings of the latest observation. `card_length` is in pixels."""
 
     def __init__(self, seen: Observation, card_length: float) -> None:
         self.card_length, self.seen = card_length, seen

@@ -18,6 +18,7 @@ from companion.games.rumble.referee.space_tracks import SPACE_TRACKING, known_ca
 from companion.games.rumble.referee.tracks import RumbleTracks
 from companion.games.rumble.rules.board import Space
 from companion.referee.arms import ArmHistory
+from companion.referee.scale import TableScale
 from vision.observation import Observation, Outline
 
 FIND_BOARD = "Deal the board face up, with all of it in the picture."
@@ -80,14 +81,18 @@ class RumbleReferee:
             self.prompt = self._prompt(game)
 
     def _read(self, seen: Observation) -> FrameReadings | None:
-        """Take in an observation. A new size or clock starts afresh, once a card gives a scale."""
-        frame = self._frame
+        """Take in an observation. A new size, clock or scale starts afresh."""
+        frame, current = self._frame, self._round
         if frame and frame.seen.size == seen.size and seen.time >= frame.time:
-            frame.see(seen)
-            return frame
+            # Hands that are being laid down have no board to be found again by.
+            laying = current and current.log.dealt and current.showdown.under_way
+            if not self._scale.outdated(seen, in_play=bool(current)) or laying:
+                frame.see(seen)
+                return frame
         if not seen.card_length:
             return None
         frame = self._frame = FrameReadings(seen, seen.card_length)
+        self._scale = TableScale(seen.card_length)
         self._arms, self._round = ArmHistory(frame.table, frame.card_length), None
         self._searched, self._rereads = -math.inf, RereadRation()
         return frame

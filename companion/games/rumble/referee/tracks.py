@@ -7,7 +7,12 @@ from companion.games.rumble.referee.grid import Grid
 from companion.games.rumble.referee.handover_tracks import HandoverTracks
 from companion.games.rumble.referee.marker_tracks import MarkerTracks, Position
 from companion.games.rumble.referee.readings import FrameReadings
-from companion.games.rumble.referee.space_tracks import SPACE_TRACKING, BoardCards, SpaceTracks
+from companion.games.rumble.referee.space_tracks import (
+    SPACE_TRACKING,
+    BoardCards,
+    Shows,
+    SpaceTracks,
+)
 from companion.games.rumble.rules.board import Space
 from companion.games.rumble.rules.round import RumbleRound
 from companion.games.rumble.rules.setup import RumbleSetup
@@ -50,7 +55,10 @@ class RumbleTracks:
         backs = [back.place for back in self.frame.backs if not self._printed(back.place, lying)]
         self.handovers.see(self.frame, backs)
         if self.spaces.steady:
-            self.markers.see(self.frame, homes, state.turn if state else None)
+            turn = state.turn if state else None
+            cards = {at for at, space in self.spaces.tracks.items() if space.shows is Shows.CARD}
+            self.markers.learn(self.frame, homes, turn, cards)
+            self.markers.see(self.frame, homes, turn)
             self.dice.see(self.frame, self.grid)
 
     def _printed(self, place: Point, lying: BoardCards) -> bool:

@@ -8,6 +8,7 @@ from companion.engine.entries import Entry
 from companion.engine.fouls import MISREAD
 from companion.engine.plays import Question
 from companion.games.rumble.referee.confidence import GUESSED, INFERRED
+from companion.games.rumble.referee.die_trust import DieTrust
 from companion.games.rumble.referee.move_log import MoveLog
 from companion.games.rumble.referee.moves import MOVES, MoveHypothesis, MoveReader
 from companion.games.rumble.referee.pending import MOVE_WAIT, PendingMoves
@@ -41,6 +42,7 @@ class Turns:
         self.reader, self.entered = MoveReader(tracks, log), MoveLog(tracks, log)
         self.pending = PendingMoves(tracks, log, self.reader, self.entered)
         self._reviser = MoveReviser(tracks, log, self.reader, self.entered, self.pending)
+        self._trust = DieTrust(self.entered, log)
         self._turn_unknown = joined
 
     def review(self, settled: float) -> Iterator[Entry]:
@@ -68,7 +70,9 @@ class Turns:
         """Enter a move that was seen, after whatever must have led up to it."""
         yield from self._correct_origin(move)
         more_missed = yield from self._enter_skipped(move)
-        sure = self.reader.beyond_doubt(move) and not more_missed and not self._turn_in_doubt(move)
+        die_stands = self._weigh_die(move)
+        sure = die_stands and self.reader.beyond_doubt(move)
+        sure = sure and not more_missed and not self._turn_in_doubt(move)
         if move.player != self._log.state.turn and self._turn_unknown:
             yield from self.entered.give_turn(move)
         own = self.entered.last_of(move.player)
@@ -77,6 +81,21 @@ class Turns:
             move.roll, sure = None, False
         move.confidence, self._turn_unknown = PLAINLY_SEEN if sure else INFERRED, False
         yield from self.entered.add(move)
+
+    def _weigh_die(self, move: MoveHypothesis) -> bool:
+        """Drop a roll that contradicts a move, unless it may accuse or be asked about.
+
+        Returns False if it is only to be asked about.
+        """
+        reachable = move.to in self.reader.reach(move.player, move.origin)
+        move.against_die = reachable and not self.reader.legal(move)
+        if not (move.against_die and move.throw):
+            return True
+        verified, trusted = self._tracks.dice.verified(move.throw), self._trust.may_accuse()
+        if verified and (trusted or self._trust.may_ask()):
+            return trusted
+        move.roll = None
+        return True
 
     def _turn_in_doubt(self, move: MoveHypothesis) -> bool:
         """Whether a move that looks to be out of turn may not be."""

@@ -182,18 +182,6 @@ def test_wrong_distance_gives_the_reason_and_the_legal_spaces():
     assert "rolled 4 but moved 5" in event.why and (4, 4) in event.facts["legal"]
 
 
-@pytest.mark.parametrize(("chance", "asked"), [(0.8, ["wrong-distance"]), (0.5, [])])
-def test_a_die_that_is_hard_to_read_accuses_nobody(chance, asked):
-    def blurred(seen):
-        things = (replace(t, names={"6": chance}) if t.name == "2" else t for t in seen.things)
-        return replace(seen, things=tuple(things))
-
-    table = opened()
-    table.turn(RED, 2, (1, 3))
-    assert [each["about"] for each in table.watch(blurred).report["questions"]] == asked
-    assert not table.accused
-
-
 def test_out_of_turn():
     table = opened()
     table.turn(BLUE, 2, (2, 7))
