@@ -35,6 +35,11 @@ def main() -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A detector.pt to go on from.",
 )
+@click.option(
+    "--imagenet/--no-imagenet",
+    default=True,
+    help="Start the piece and hand readers from ImageNet weights, which are downloaded.",
+)
 @_weights
 @art_options
 def train(
@@ -43,6 +48,7 @@ def train(
     steps: int | None,
     threads: int | None,
     start_from: Path | None,
+    imagenet: bool,
     weights: Path,
     art: Art,
 ) -> None:
@@ -55,7 +61,7 @@ def train(
             detector.export(detector.train(art, runs, steps or detector.STEPS, start_from), weights)
         else:
             course = readers.COURSES[name]
-            readers.export(readers.train(art, runs, course, steps), course.spec, weights)
+            readers.export(readers.train(art, runs, course, steps, imagenet), course.spec, weights)
 
 
 @main.command()

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+import timm
 import torch
 from torch import Tensor, nn
 
@@ -17,7 +18,9 @@ from models.fitting import DEVICE, as_tensor, fit
 from vision.geometry.boxes import Cropper
 from vision.labels import FACE_READER, HAND_READER, INDEX_READER, PIECE_READER, ReaderSpec
 
+RESNET = "resnet18.a1_in1k"
 BATCH, RATE = 96, 4e-3
+RESNET_BATCH, RESNET_RATE = 64, 1.8e-3
 REMEMBERED = 30_000  # examples; each is cut afresh whenever it is drawn
 NO_ANSWER = -100  # what cross_entropy ignores
 
@@ -27,7 +30,9 @@ class Course:
     spec: ReaderSpec
     examples: Callable[[Random, Scene], Iterator[crops.Example]]
     recipe: Recipe
-    layers: tuple[tuple[int, int], ...]  # channels and stride of each convolution
+    layers: (
+        tuple[tuple[int, int], ...] | None
+    )  # each convolution's channels and stride; or a ResNet
     steps: int
     fresh: int  # new scenes a step
 
@@ -82,9 +87,9 @@ COURSES = {
             grey=0,
             piece_count=(4, 9),
         ),
-        ((32, 2), (40, 1), (64, 2), (64, 1), (128, 2), (128, 1), (128, 2)),
-        steps=5000,
-        fresh=6,
+        None,
+        steps=2400,
+        fresh=4,
     ),
     "hand": Course(
         HAND_READER,
@@ -100,28 +105,41 @@ COURSES = {
             arms=0.45,
             grey=0.02,
         ),
-        ((24, 2), (24, 1), (48, 2), (48, 1), (96, 2), (96, 1), (96, 2)),
-        steps=2000,
+        None,
+        steps=1000,
         fresh=6,
     ),
 }
 
 
-class Reader(nn.Module):
+def _convolutions(course: Course) -> nn.Module:
+    layers, before = list[nn.Module](), 3
+    for channels, stride in course.layers or ():
+        convolution = nn.Conv2d(before, channels, 3, stride, 1, bias=False)
+        layers += [convolution, nn.BatchNorm2d(channels), nn.ReLU(inplace=True)]
+        before = channels
+    return nn.Sequential(*layers)
+
+
+def _resnet(imagenet: bool) -> nn.Module:
+    """The first five blocks of a ResNet-18. What ImageNet taught the first two is left as it is."""
+    net = timm.create_model(RESNET, pretrained=imagenet)
+    stem = nn.Sequential(net.conv1, net.bn1, net.act1, net.maxpool, net.layer1)
+    narrowed = nn.Conv2d(256, 96, 1, bias=False), nn.BatchNorm2d(96), nn.ReLU(inplace=True)
+    return nn.Sequential(stem.requires_grad_(not imagenet), net.layer2, net.layer3[0], *narrowed)
+
+
+class ReaderNetwork(nn.Module):
     """Takes RGB crops from 0 to 1, and gives the logits of every head side by side."""
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: Course, imagenet: bool = False) -> None:
         super().__init__()
-        (width, height), before = course.spec.size, 3
-        layers: list[nn.Module] = []
-        for channels, stride in course.layers:
-            convolution = nn.Conv2d(before, channels, 3, stride, 1, bias=False)
-            layers += [convolution, nn.BatchNorm2d(channels), nn.ReLU(inplace=True)]
-            before, width, height = channels, -(-width // stride), -(-height // stride)
+        trunk = _convolutions(course) if course.layers else _resnet(imagenet)
+        features = trunk.eval()(torch.zeros(1, 3, *course.spec.size)).numel()
         self.layers = nn.Sequential(
-            *layers,
+            trunk,
             nn.Flatten(),
-            nn.Linear(before * width * height, 128, bias=False),
+            nn.Linear(features, 128, bias=False),
             nn.BatchNorm1d(128),
             nn.ReLU(inplace=True),
             nn.Linear(128, sum(map(len, course.spec.heads.values()))),
@@ -135,10 +153,11 @@ class Reader(nn.Module):
         return logits
 
 
-def train(art: Art, runs: Path, course: Course, steps: int | None = None) -> nn.Module:
+def train(art: Art, runs: Path, course: Course, steps: int | None, imagenet: bool) -> nn.Module:
     torch.manual_seed(0)
     spec = course.spec
-    model = Reader(course).to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    size, rate = (BATCH, RATE) if course.layers else (RESNET_BATCH, RESNET_RATE)
+    model = ReaderNetwork(course, imagenet).to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
     earlier: deque[tuple[Cropper, crops.Example]] = deque(maxlen=REMEMBERED)
 
     def loss_at(step: int) -> Tensor:
@@ -149,7 +168,7 @@ def train(art: Art, runs: Path, course: Course, steps: int | None = None) -> nn.
             cropper = Cropper(shot.picture)
             fresh += [(cropper, example) for example in course.examples(rng, shot)]
         earlier.extend(fresh)
-        batch = (fresh + rng.choices(earlier, k=BATCH))[:BATCH]
+        batch = (fresh + rng.choices(earlier, k=size))[:size]
         pictures = np.stack([cropper.crop(each.jittered(rng), spec) for cropper, each in batch])
         logits = model(as_tensor(pictures)).split([len(names) for names in spec.heads.values()], 1)
         loss = torch.zeros((), device=DEVICE)
@@ -159,9 +178,9 @@ def train(art: Art, runs: Path, course: Course, steps: int | None = None) -> nn.
             ]
             truth = torch.tensor(wanted, device=DEVICE)
             loss += nn.functional.cross_entropy(said, truth, reduction="sum", label_smoothing=0.005)
-        return loss / BATCH
+        return loss / size
 
-    return fit(model, loss_at, steps or course.steps, RATE, runs / f"{spec.name}.ckpt")
+    return fit(model, loss_at, steps or course.steps, rate, runs / f"{spec.name}.ckpt")
 
 
 def export(model: nn.Module, spec: ReaderSpec, weights: Path) -> None:

@@ -40,7 +40,7 @@ FACE_READER = ReaderSpec(
 )
 PIECE_READER = ReaderSpec(
     "piece",
-    (48, 48),
+    (64, 64),
     1.4,
     {
         "kind": ("die", "marker", "nothing"),

@@ -18,6 +18,7 @@ from vision.labels import COLOURS, FACES, JOKER
 
 HELD_OUT = 1 << 30  # seeds from here up are never trained on
 ANY_WAY_UP = (0.45, 0.75)  # radians: a piece that leans less may lean in any direction
+FAINTEST = 7  # the spread of grey levels in and round a thing that can be seen
 DESIGNS = 1200  # picture cards, and a third as many backs
 
 
@@ -54,6 +55,15 @@ _deck = lru_cache(maxsize=32)(StandardDeck)
 @lru_cache(maxsize=2 * DESIGNS)
 def _design(art: Art, number: int, back: bool) -> Face:
     return (card_back if back else picture_card)(art, Random(number))
+
+
+def _shows(picture: Array, label: Label) -> bool:
+    """To learn a piece or a hand that is lost in the dark is to learn to see them in stains."""
+    if label.kind not in ("marker", "die", "hand"):
+        return True
+    box = label.box
+    patch = cv2.getRectSubPix(picture, (round(box.length * 1.2),) * 2, (box.x, box.y))
+    return bool(cv2.meanStdDev(cv2.blur(patch, (4, 4)))[1].max() > FAINTEST)
 
 
 class _Director:
@@ -217,6 +227,14 @@ class _Director:
             angle = rng.gauss(0, 0.4) if propped else rng.uniform(0, math.tau)
             self.stage.piece(piece, x, y, angle, zoom)
 
+    def stains(self) -> None:
+        rng = self.rng
+        for _ in range(rng.randint(2, 9)):
+            sprite = tables.stain(rng)
+            self.stage.decoy(
+                sprite, placed(sprite, *self._spot(), rng.uniform(0.1, 0.6), rng.uniform(0, 7))
+            )
+
     def clutter(self, count: int) -> None:
         rng = self.rng
         for _ in range(count):
@@ -256,6 +274,8 @@ class _Director:
     def shoot(self) -> Scene:
         rng, recipe = self.rng, self.recipe
         bare = rng.random() < recipe.no_cards
+        if rng.random() < (0.4 if bare else 0.15):
+            self.stains()
         if rng.random() < (0.3 if bare else 0.03):
             self.other_board()
         self.clutter(rng.choice([0, 0, 1, 2, 3]) + bare)
@@ -271,7 +291,7 @@ class _Director:
         softness = recipe.softness * min(1.6, max(0.7, self.card_length / 170))
         picture = camera.develop(rng, self.stage.picture, softness, recipe.grey)
         labels = self.stage.labels()
-        things = [label for label in labels if label.kind != DECOY]
+        things = [label for label in labels if label.kind != DECOY and _shows(picture, label)]
         decoys = [label.box for label in labels if label.kind == DECOY]
         return Scene(picture, things, decoys, self.card_length)
 

@@ -14,7 +14,6 @@ from vision.geometry.boxes import Box
 from vision.labels import BACK, HAND_READER, JOKER, UNKNOWN
 
 WHOLE = 0.7  # of a card must show for the face reader to be asked
-FAINTEST_PIECE = 6  # grey levels: to learn a fainter one is to learn to see things in the dark
 SQUARISH = 1.35  # a box less long than this has no direction that the detector could find
 
 
@@ -55,13 +54,6 @@ def _ink(shot: Scene, box: Box) -> float:
     x, y, reach = max(0, round(box.x)), max(0, round(box.y)), round(box.length / 4)
     patch = shot.picture[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach, 1]
     return float(patch.std()) if patch.size else 0.0
-
-
-def _contrast(shot: Scene, box: Box) -> float:
-    """In grey levels, in and round the box, with the sensor's noise smoothed away."""
-    side = round(box.length * 1.3)
-    patch = cv2.getRectSubPix(shot.picture, (side, side), (box.x, box.y))
-    return float(cv2.meanStdDev(cv2.blur(patch, (5, 5)))[1].max())
 
 
 def _on_print(rng: Random, shot: Scene, length: float) -> Box:
@@ -146,9 +138,8 @@ def piece_examples(rng: Random, shot: Scene) -> Iterator[Example]:
     pieces = [label for label in shot.labels if label.kind in ("die", "marker")]
     for label in pieces:
         head = "value" if label.kind == "die" else "colour"
-        if _contrast(shot, label.box) > FAINTEST_PIECE:
-            looseness = 1.3 if label.kind == "die" else 1.7
-            yield Example(label.box, {"kind": label.kind, head: label.name}, looseness)
+        looseness = 1.3 if label.kind == "die" else 1.7
+        yield Example(label.box, {"kind": label.kind, head: label.name}, looseness)
     loose = [_on_print(rng, shot, shot.card_length * rng.uniform(0.1, most)) for most in (0.4, 1)]
     loose += [
         *_blots(rng, shot, 3),
@@ -179,9 +170,11 @@ def hand_examples(rng: Random, shot: Scene) -> Iterator[Example]:
         for quarters in rng.sample(range(4), 2):
             wrist = HAND_READER.heads["wrist"][quarters]
             yield Example(box.turned(-quarters * math.pi / 2), {"kind": "hand", "wrist": wrist}, 2)
+        part = rng.uniform(0.25, 0.45) * box.length
+        loose.append(Box(box.x, box.y, part, part, rng.uniform(0, 7)).moved(*box.axes[1] * -part))
         forearm = box.moved(*box.axes[1] * box.length * rng.uniform(1, 1.8))
         if 0 < min(forearm.x, forearm.y) < max(forearm.x, forearm.y) < len(shot.picture):
             loose.append(forearm.turned(rng.randrange(4) * math.pi / 2))
-    for box in [*rng.sample(others, min(1, len(others))), *loose]:
+    for box in [*rng.sample(others, min(2, len(others))), *loose]:
         if _apart(box, hands, 0.7):
             yield Example(box, {"kind": "nothing"}, 2)

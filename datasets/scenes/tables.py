@@ -31,10 +31,14 @@ def table_top(art: Art, number: int) -> Array:
         return paint.clouds(rng, SIDE, SIDE, across, down)
 
     kinds = {"wood": 6, "cloth": 4, "pale": 3, "stone": 2, "tiles": 1, "print": 2, "photo": 3}
-    kinds |= {"woven": 4, "lace": 0.7}
+    kinds |= {"woven": 4, "lace": 0.7, "fur": 1.2}
     kind = rng.choices(list(kinds), list(kinds.values()))[0]
     if kind == "woven":
         return rippled(rng, woven(rng, SIDE))
+    if kind == "fur":  # or a blanket, spotted like one
+        spots = noise(*[rng.randint(6, 30)] * 2) + noise(160, 50) * vary(0.1, 0.5) + vary(0, 0.8)
+        coat = paint.hsv(vary(15, 45), vary(0, 0.6), vary(0.5, 0.95))
+        return rippled(rng, _mixed(paint.dark_colour(rng), coat, spots * vary(0.5, 3) + 0.3))
     if kind == "lace":
         top = paint.flat(SIDE, SIDE, paint.any_colour(rng))
         paint.paste(top, paint.inked(lace(rng, SIDE, SIDE), paint.WHITE), vary(0, SIDE), SIDE / 2)
@@ -65,6 +69,15 @@ def table_top(art: Art, number: int) -> Array:
         for at in range(0, SIDE, step):
             top[at : at + line] = top[:, at : at + line] = joint
     return top
+
+
+def stain(rng: Random) -> Array:
+    """A spill, a knot in the wood, a soft shadow or a patch of light."""
+    rows, columns = np.indices((32, 32), np.float32) / 15.5 - 1
+    rough = paint.clouds(rng, 32, 32, *[rng.randint(3, 12)] * 2) * rng.uniform(0, 0.25)
+    depth = (0.8 - np.hypot(rows, columns * rng.uniform(1, 2)) + rough) * rng.uniform(1.5, 6)
+    colour = rng.choice([paint.dark_colour, paint.dark_colour, paint.any_colour, paint.pale_colour])
+    return paint.inked((depth.clip(0, 1) * rng.uniform(60, 220)).astype(np.uint8), colour(rng))
 
 
 def _disc(rng: Random, art: Art, kind: str) -> Array:
