@@ -24,6 +24,7 @@ from vision.objects.hands import HANDS
 from vision.observation import SURE, Outline, Thing
 from vision.recognizer import Recognizer
 from vision.tracking.coarse_frame import CoarseFrame
+from vision.tracking.just_laid import JustLaid
 from vision.tracking.marker_search import MarkerSearch
 from vision.tracking.schedule import RereadSchedule
 from vision.tracking.tracker import SCALE_SAMPLES
@@ -95,6 +96,7 @@ class BoardTracks:
         self._stale_since: Array | None = None  # for each thumbnail pixel; infinite if it is not
         self._linked: tuple[list[Thing], list[Thing]] = [], []  # without and with their covers
         self._schedule = RereadSchedule[_Reread](BOARD_READS.rereads_per_frame)
+        self._just_laid = JustLaid(recognizer)
         self._markers = MarkerSearch(recognizer)
 
     def card_lengths(self, picture: Array) -> list[float]:
@@ -139,7 +141,8 @@ class BoardTracks:
         things = [track.thing for track in self._tracks if track.clear(coarse)]
         if things != self._linked[0]:
             self._linked = things, with_covers(things)
-        return [*self._linked[1], *self._held_backs(coarse)]
+        laid = self._just_laid.cards(coarse, (track.box for track in self._tracks))
+        return [*self._linked[1], *laid, *self._held_backs(coarse)]
 
     def _invalidate(self, coarse: CoarseFrame, changed: Array) -> Array:
         """Drops the tracks that have changed or are due. Returns since when each pixel is stale."""

@@ -34,6 +34,7 @@ class CoarseSettings:
     full_search_s: float = 4.0  # between searches of all of a table that has changed
     scale_search_s: float = 1.0  # between searches for the first card
     scale_lost_s: float = 10.0  # with no card for this long, the camera may have been moved
+    tremble: float = 0.03  # card lengths by which the picture may shift with no change
     lengths_kept: int = 9  # the scale is the median of so many frames' card lengths
 
 
@@ -92,7 +93,7 @@ class CoarsePass:
         if feedback.anything and feedback.time >= self._scaled_at:
             self._scale_search_at = max(self._scale_search_at, feedback.time + COARSE.scale_lost_s)
             self._lengths.extend(filter(None, [feedback.card_length]))
-        moving = motion.changed(self._previous, small)
+        moving = motion.changed(self._previous, small, self._tremble(frame))
         self._previous = small
         self._moved_at[moving > 0] = time
         rescaled = time >= self._scale_search_at and self._search_scales(frame)
@@ -103,6 +104,11 @@ class CoarsePass:
         table = cv2.copyTo(motion.relit(self._background, small), stirring, small.copy())
         self._background = self._old_background = table
         return None
+
+    def _tremble(self, frame: Frame) -> int:
+        """In thumbnail pixels. The nearer a camera is, the further a jog moves its picture."""
+        length = statistics.median(self._lengths or [0]) * len(frame.small) / len(frame.picture)
+        return max(1, int(length * COARSE.tremble))
 
     def _search_scales(self, frame: Frame) -> bool:
         """Searches for the card length. Returns whether it was found."""
@@ -118,7 +124,8 @@ class CoarsePass:
 
     def _analyse(self, frame: Frame, moving: Array, rescaled: bool) -> CoarseFrame:
         small, time, length = frame.small, frame.time, statistics.median(self._lengths)
-        changed = motion.changed(self._background, small)
+        tremble = self._tremble(frame)
+        changed = motion.changed(self._background, small, tremble)
         active, cropper = changed | moving | self._unsettled, frame.croppers[0]
         if everywhere := time >= self._full_search_at and (self._unsearched or active.any()):
             active, self._full_search_at = np.ones_like(active), time + COARSE.full_search_s
@@ -131,7 +138,7 @@ class CoarsePass:
             rough, [_scaled(f, share) for f in found if f.kind == "hand"]
         )
         # Where an arm that was taken for the table has left, nothing new has come.
-        foreign = changed & motion.changed(self._old_background, small)
+        foreign = changed & motion.changed(self._old_background, small, tremble)
         hidden, limbs, arms = self._hidden(
             time,
             foreign | moving,

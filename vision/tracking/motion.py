@@ -12,8 +12,6 @@ CHANGE = 16  # grey levels, in any colour
 STIRRING = 0.001  # of the picture: less than this is a speck, or fine print that trembles
 SAME_LIGHT = 0.02  # a smaller gain is left out: rounding again and again would wear a picture away
 _SAMPLED = np.s_[::12, ::12]  # the pixels that the light is judged by
-_SHAKE = np.ones((3, 3), np.uint8)  # a thing may tremble by one thumbnail pixel
-_RIM = 2  # thumbnail pixels
 _SPECK = np.ones((2, 2), np.uint8)
 _NEAR = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
 
@@ -37,18 +35,18 @@ def relit(before: Array, after: Array) -> Array:
     return cv2.transform(before, np.diag(gains))
 
 
-def changed(before: Array, after: Array) -> Array:
-    """The mask of where two thumbnails differ. A change of light, or a tremble, is no change."""
+def changed(before: Array, after: Array, tremble: int = 1) -> Array:
+    """The mask of where two thumbnails differ, but for the light or a `tremble` in their pixels."""
     if before.shape != after.shape:
         return np.ones(after.shape[:2], np.uint8)
     before = relit(before, after)
     # What a tremble would explain is slow to work out, so it is done only where something differs.
     mask = _beyond_noise(cv2.absdiff(before, after))
     x, y, across, down = cv2.boundingRect(mask)
-    if across and min(mask.shape) > 2 * _RIM:
-        reach = len(_NEAR)
+    if across and min(mask.shape) > 2 * (tremble + 1):
+        reach = len(_NEAR) + 2 * (tremble - 1)
         part = np.s_[max(0, y - reach) : y + down + reach, max(0, x - reach) : x + across + reach]
-        mask[part] = _moved(before[part], after[part])
+        mask[part] = _moved(before[part], after[part], tremble)
     return mask
 
 
@@ -56,14 +54,14 @@ def _beyond_noise(gap: Array) -> Array:
     return np.equal(cv2.inRange(gap, np.zeros(3), np.full(3, float(CHANGE))), 0).view(np.uint8)
 
 
-def _moved(before: Array, after: Array) -> Array:
-    gap = np.zeros_like(after)
+def _moved(before: Array, after: Array, tremble: int) -> Array:
+    gap, shake, rim = np.zeros_like(after), np.ones((2 * tremble + 1,) * 2, np.uint8), tremble + 1
     for one, other in ((before, after), (after, before)):
-        above = cv2.subtract(one, cv2.dilate(other, _SHAKE))
-        gap = cv2.max(gap, cv2.max(above, cv2.subtract(cv2.erode(other, _SHAKE), one)))
+        above = cv2.subtract(one, cv2.dilate(other, shake))
+        gap = cv2.max(gap, cv2.max(above, cv2.subtract(cv2.erode(other, shake), one)))
     # A tremble brings things in at the picture's rim that nothing before it can explain.
-    inner = _beyond_noise(gap)[_RIM:-_RIM, _RIM:-_RIM]
-    mask = cv2.morphologyEx(np.pad(inner, _RIM, "edge"), cv2.MORPH_OPEN, _SPECK)
+    inner = _beyond_noise(gap)[rim:-rim, rim:-rim]
+    mask = cv2.morphologyEx(np.pad(inner, rim, "edge"), cv2.MORPH_OPEN, _SPECK)
     return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _NEAR)
 
 

@@ -33,7 +33,10 @@ class Persistence:
         self._held: dict[Thing, float] = {}  # each with when it was last seen or hidden
 
     def complete(self, seen: Observation, standard: bool) -> Observation:
-        """What is carried over comes last, and is `under_arm`. A `standard` deck has no twins."""
+        """What is carried over comes last, and is `under_arm`; what is in a hand is left out.
+
+        A `standard` deck has no twins.
+        """
         resting = [thing for thing in seen.things if not thing.under_arm]
         covers = [np.array(outline, np.float32) for outline in (*seen.hidden, *seen.moving)]
         carried: dict[Thing, float] = {}
@@ -47,7 +50,7 @@ class Persistence:
                 carried[old] = time
         self._held = dict.fromkeys(resting, seen.time) | carried
         hidden = (replace(thing, covered_by=(), under_arm=True) for thing in carried)
-        return replace(seen, things=(*seen.things, *hidden))
+        return replace(seen, things=(*resting, *hidden))
 
 
 def _replaces(new: Thing, old: Thing, standard: bool) -> bool:
