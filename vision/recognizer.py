@@ -83,9 +83,11 @@ class Recognizer:
             answers["kind"][FACE_READER.heads["kind"].index("standard")] > RECOGNIZER.standard_card
         )
 
-    def limbs(self, cropper: Cropper, hands: list[Detection]) -> list[Limb]:
+    def limbs(
+        self, cropper: Cropper, hands: list[Detection], card_length: float | None, turns: int = 4
+    ) -> list[Limb]:
         """The hands among these detections, each with its arm and its edge of the picture."""
-        return read_hands(self._hands, cropper, hands)
+        return read_hands(self._hands, cropper, hands, card_length, turns)
 
     def piece_at(self, cropper: Cropper, box: Box, support: float) -> Thing | None:
         """The die or marker in a box that something other than the detector proposes."""
@@ -106,13 +108,9 @@ class Recognizer:
                 )
                 seen.append(Thing("card", showing, card.names, whole))
             seen.sort(key=lambda card: card.center)
-        # With no card to go by, the scale may be wrong, and every pass counts.
-        scaled = (
-            found
-            if any(card.name != UNKNOWN for card in seen)
-            else replace(found, card_length=None)
+        small = pieces.read_pieces(
+            self._pieces, cropper, _trusted(found, seen).all("die", "marker")
         )
-        small = pieces.read_pieces(self._pieces, cropper, scaled.all("die", "marker"))
         return pieces.sorted_out(seen, small, found.card_length)
 
     def _search_scales(self, cropper: Cropper, closely: bool = True) -> ScaleSearch:
@@ -133,8 +131,9 @@ class Recognizer:
     def _describe(
         self, cropper: Cropper, found: ScaleSearch, time: float, deck: Deck | None
     ) -> Observation:
-        limbs = self.limbs(cropper, found.all("hand"))
-        things = with_covers(self.things(cropper, found, deck), [limb.arm for limb in limbs])
+        things = self.things(cropper, found, deck)
+        limbs = self.limbs(cropper, found.all("hand"), _trusted(found, things).card_length)
+        things = with_covers(things, [limb.arm for limb in limbs])
         any_card = any(thing.kind == "card" for thing in things)
         height, width = cropper.picture.shape[:2]
         return Observation(
@@ -145,6 +144,12 @@ class Recognizer:
             tuple(Arm(outline_of(limb.hand.corners), limb.edge, limb.confidence) for limb in limbs),
             tuple(outline_of(limb.arm.corners) for limb in limbs),
         )
+
+
+def _trusted(found: ScaleSearch, things: list[Thing]) -> ScaleSearch:
+    """With no named card to go by, the scale may be wrong, and every pass counts."""
+    named = any(thing.kind == "card" and thing.name != UNKNOWN for thing in things)
+    return found if named else replace(found, card_length=None)
 
 
 def _mirrored(seen: Observation) -> Observation:

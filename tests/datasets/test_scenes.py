@@ -10,7 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from datasets.__main__ import main
-from datasets.scenes.art import Art
+from datasets.scenes import arms, pieces, real_hands
+from datasets.scenes.art import Art, chosen_art
 from datasets.scenes.compose import scene
 from datasets.scenes.faces import PIPS, StandardDeck
 from datasets.scenes.still_life import StillLife
@@ -69,3 +70,28 @@ def test_scenes_are_written_in_ultralytics_format(tmp_path):
             label.kind for label in scene(Art(), seed).labels
         ]
         assert all(len(row) == 9 and 0 <= float(value) <= 1 for row in rows for value in row[1:])
+
+
+def test_a_traced_piece_darkens_the_table_beside_it_and_no_further():
+    for seed in range(10):
+        shadow = pieces.marker(Random(seed), "red").look.shadow
+        assert shadow.min() < 200 and np.median(shadow) > 245
+
+
+def test_photographed_hands_get_a_forearm_and_a_new_skin(tmp_path):
+    photo = np.zeros((200, 300, 4), np.uint8)
+    cv2.ellipse(photo, (200, 100), (150, 55), 0, 0, 360, (140, 170, 220, 255), -1)
+    cv2.imwrite(str(tmp_path / "hand.png"), photo)
+    (tmp_path / "credits.txt").write_text("not a picture")
+    art = chosen_art(True, tmp_path)
+    (hand,) = art.hands
+    sprite = real_hands.with_forearm(hand, (arms.WIDTH, arms.HEIGHT), arms.WRIST, arms.WIDTH / 2)
+    assert np.count_nonzero(sprite[arms.WRIST :, :, 3], axis=1).min() > 40
+    drawn = (arms.any_arm(Random(seed), art)[0] for seed in range(30))
+    reds = [sprite[arms.WRIST - 30, arms.WIDTH // 2, 2] for sprite in drawn]
+    assert min(reds) < 100 and max(reds) > 200
+
+
+def test_a_folder_with_no_hands_gets_a_sentence(tmp_path):
+    done = CliRunner().invoke(main, [str(tmp_path / "out"), "--plain", "--hands", str(tmp_path)])
+    assert done.exit_code == 1 and "holds no cut-out hands" in done.stderr

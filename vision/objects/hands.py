@@ -15,8 +15,10 @@ from vision.observation import LIKELY, Edge
 @dataclass(frozen=True)
 class HandSettings:
     same_iou: float = 0.3  # of two boxes of one hand
-    within: float = 0.5  # a box with this share of it on a surer hand is part of that hand
-    detector_weight: float = 1.0  # of its log odds, against the reader's
+    lengths: tuple[float, float] = (0.8, 4.5)  # in card lengths, from a child's fist up
+    within: float = 0.6  # a box with this share of it on a surer hand is part of that hand
+    on_arm: float = 0.3  # and so is one with this share on its arm, that points the same way
+    same_way: float = math.radians(60)
     forearm: float = 0.9  # its width, in hand widths
 
 
@@ -38,22 +40,39 @@ def _odds(chance: float) -> float:
     return (chance + 0.01) / (1.01 - chance)
 
 
-def read_hands(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[Limb]:
-    """The hands that the detector and the reader together think likely, surest first."""
+def read_hands(
+    reader: Reader, cropper: Cropper, found: list[Detection], card_length: float | None, turns: int
+) -> list[Limb]:
+    """The hands that the detector and the reader together think likely, surest first.
+
+    Each is read in so many quarter `turns`. `card_length` is in the pixels of `found`.
+    """
+    least, most = (n * card_length for n in HANDS.lengths) if card_length else (0, math.inf)
+    sized = (each for each in found if least < each.box.length < most)
+    read = [_read(reader, cropper, best, turns) for best, *_ in grouped(sized, HANDS.same_iou)]
     limbs: list[Limb] = []
-    for best, *_ in grouped(found, HANDS.same_iou):
-        box = best.box
-        if any(box.shared_area(o.hand) > HANDS.within * min(box.area, o.hand.area) for o in limbs):
-            continue
-        turns = [box.turned(quarter * math.pi / 2) for quarter in range(4)]
-        readings = reader.read([cropper.crop(turn, HAND_READER) for turn in turns])
-        chance = float(np.mean([answers["kind"][0] for answers in readings]))
-        odds = _odds(chance) * _odds(best.score) ** HANDS.detector_weight
-        if (confidence := odds / (1 + odds)) > LIKELY:
-            wrist = sum(np.roll(answers["wrist"], n) for n, answers in enumerate(readings))
-            arm, edge = _arm(turns[int(np.argmax(wrist))], cropper.picture)
-            limbs.append(Limb(box, arm, edge, round(confidence, 3)))
+    for limb in sorted(read, key=lambda limb: -limb.confidence):
+        if limb.confidence > LIKELY and not any(_part_of(limb, surer) for surer in limbs):
+            limbs.append(limb)
     return limbs
+
+
+def _read(reader: Reader, cropper: Cropper, found: Detection, turns: int) -> Limb:
+    ways = [found.box.turned(quarter * math.pi / 2) for quarter in range(4)]
+    readings = reader.read([cropper.crop(way, HAND_READER) for way in ways[:turns]])
+    odds = _odds(float(np.mean([each["kind"][0] for each in readings]))) * _odds(found.score)
+    wrist = sum(np.roll(each["wrist"], quarter) for quarter, each in enumerate(readings))
+    arm, edge = _arm(ways[int(np.argmax(wrist))], cropper.picture)
+    return Limb(found.box, arm, edge, round(odds / (1 + odds), 3))
+
+
+def _part_of(limb: Limb, other: Limb) -> bool:
+    """Whether a box is only some fingers, or the forearm, of another hand."""
+    box = limb.hand
+    if box.shared_area(other.hand) > HANDS.within * min(box.area, other.hand.area):
+        return True
+    same_way = math.cos(limb.arm.angle - other.arm.angle) > math.cos(HANDS.same_way)
+    return same_way and box.shared_area(other.arm) > HANDS.on_arm * box.area
 
 
 def _arm(hand: Box, picture: Array) -> tuple[Box, Edge]:

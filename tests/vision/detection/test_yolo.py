@@ -40,7 +40,15 @@ def test_both_runners_name_the_same_cards(photo, recognizer):
 def test_one_command_trains_resumes_and_exports_every_network(tmp_path, photo):
     from models.__main__ import main
 
-    command = ["train", "--plain", "--runs", str(tmp_path / "runs"), "--weights", str(tmp_path)]
+    command = [
+        "train",
+        "--plain",
+        "--no-imagenet",
+        "--runs",
+        str(tmp_path / "runs"),
+        "--weights",
+        str(tmp_path),
+    ]
     CliRunner().invoke(main, [*command, "--steps", "1"], catch_exceptions=False)
     before = (tmp_path / "index.onnx").read_bytes()
     done = CliRunner().invoke(main, [*command, "--steps", "2", "index"], catch_exceptions=False)
