@@ -89,9 +89,9 @@ class Recognizer:
         """The hands among these detections, each with its arm and its edge of the picture."""
         return read_hands(self._hands, cropper, hands, card_length, turns)
 
-    def piece_at(self, cropper: Cropper, box: Box, support: float) -> Thing | None:
-        """The die or marker in a box that something other than the detector proposes."""
-        return pieces.read_piece(self._pieces, cropper, [box], support)
+    def piece_at(self, cropper: Cropper, found: Detection) -> Thing | None:
+        """The die or marker, if any, that something other than the detector proposes."""
+        return pieces.read_piece(self._pieces, cropper, [found])
 
     def things(self, cropper: Cropper, found: ScaleSearch, deck: Deck | None = None) -> list[Thing]:
         """Names what the detector has found."""
@@ -108,8 +108,9 @@ class Recognizer:
                 )
                 seen.append(Thing("card", showing, card.names, whole))
             seen.sort(key=lambda card: card.center)
+        scaled = _trusted(found, seen)
         small = pieces.read_pieces(
-            self._pieces, cropper, _trusted(found, seen).all("die", "marker")
+            self._pieces, cropper, scaled.all("die", "marker"), scaled.all("card", "back")
         )
         return pieces.sorted_out(seen, small, found.card_length)
 

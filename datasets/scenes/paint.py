@@ -30,6 +30,10 @@ def pale_colour(rng: Random) -> Colour:
     return hsv(rng.uniform(0, 360), rng.uniform(0, 0.15), rng.uniform(0.8, 1))
 
 
+def darker(colour: Colour, share: float) -> Colour:
+    return int(colour[0] * share), int(colour[1] * share), int(colour[2] * share)
+
+
 def flat(width: int, height: int, colour: tuple[int, ...]) -> Array:
     picture = np.empty((height, width, len(colour)), np.uint8)
     cv2.rectangle(picture, (0, 0), (width, height), colour, -1)

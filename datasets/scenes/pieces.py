@@ -131,7 +131,7 @@ def _pipped(
 
 def die(rng: Random, ground: paint.Colour = GREY_TABLE) -> Piece:
     (solid, lean), value = _die(rng.randrange(SHAPES)), rng.randint(1, 6)
-    colour = rng.choices(list(PLASTICS), [3, 0.5, 0.7, 1, 1, 0.5, 0.3, 13, 3, 0.4])[0]
+    colour = rng.choices(list(PLASTICS), [4, 0.5, 0.7, 1.5, 1.5, 0.5, 0.3, 11, 4, 0.4])[0]
     body = plastic(rng, colour)
     pale = colour in ("white", "yellow", "pink") or (colour == UNKNOWN and max(body) > 130)
     gold = plastic(rng, "yellow")

@@ -46,6 +46,10 @@ def track(rng: Random, width: int, height: int, step: int) -> Array:
     sheet, line = paint.flat(width, height, ground), rng.choice([INK, paint.any_colour(rng)])
     colours = [pieces.plastic(rng, name) for name in ("red", "yellow", "green", "blue", "black")]
     colours += [(130, 130, 130), paint.any_colour(rng), paint.hsv(225, 0.35, 0.3)]
+    if rng.random() < 0.35:  # pale dots, or faint buttons as on a screen, on a coloured ground
+        sheet[:] = tone = rng.choice(colours)
+        faint = paint.darker(tone, rng.uniform(0.6, 0.85))
+        colours, line = [ground, ground, faint], rng.choice([ground, faint])
     for _ in range(rng.randint(0, 3)):
         home = rng.randrange(width), rng.randrange(height)
         cv2.circle(sheet, home, step * 2, rng.choice(colours), -1, cv2.LINE_AA)
@@ -61,6 +65,9 @@ def track(rng: Random, width: int, height: int, step: int) -> Array:
                     cv2.rectangle(
                         sheet, (x - step // 2, y - step // 2, step + 1, step + 1), colour, weight
                     )
+            if rng.random() < 0.12:
+                tip = x + rng.randint(-radius, radius) // 2, y - radius // 2
+                cv2.arrowedLine(sheet, (2 * x - tip[0], 2 * y - tip[1]), tip, paint.WHITE, 2)
     return sheet
 
 

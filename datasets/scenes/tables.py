@@ -61,7 +61,7 @@ def table_top(art: Art, number: int) -> Array:
     light = paint.pale_colour(rng) if kind == "pale" else paint.any_colour(rng)
     light = paint.dark_colour(rng) if kind == "cloth" and rng.random() < 0.3 else light
     depth = {"pale": vary(0.85, 1), "cloth": vary(0.6, 0.95)}.get(kind, vary(0.2, 0.8))
-    dark = (int(light[0] * depth), int(light[1] * depth), int(light[2] * depth))
+    dark = paint.darker(light, depth)
     speckle = 0.5 + sum(noise(n, n) * vary(0, 0.28) for n in (4, 16, 70, 220))
     top = _mixed(dark, light, np.asarray(speckle))
     if kind == "tiles":
@@ -131,7 +131,7 @@ def _lump(rng: Random, art: Art) -> Array:
 def _keys(rng: Random, art: Art) -> Array:
     """Of a keyboard or a remote control, which are the size of dice."""
     case = rng.choice([paint.dark_colour, paint.dark_colour, paint.pale_colour])(rng)
-    sheet, font = paint.flat(150, 300, (case[0] // 2, case[1] // 2, case[2] // 2)), art.font(rng)
+    sheet, font = paint.flat(150, 300, paint.darker(case, 0.5)), art.font(rng)
     key = paint.inked(paint.rounded(25, 25, rng.randint(2, 9)), case)
     for y in range(15, 300, 30):
         for x in range(15, 150, 30):

@@ -10,7 +10,7 @@ from vision.detection.networks import Answers, Reader
 from vision.geometry.boxes import Array, Box, Cropper, outline_of
 from vision.labels import FACES, PIECE_READER, UNKNOWN
 from vision.objects.pips import count_pips
-from vision.observation import LEAST_CHANCE, Thing, Tint
+from vision.observation import LEAST_CHANCE, LIKELY, Thing, Tint
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,13 @@ class PieceSettings:
     """What counts as a die or a marker. Support is the mean of the detector's two best scores."""
 
     same_iou: float = 0.3  # of two boxes of one piece
-    well_inside: float = 0.3  # of the way to a piece's middle: a box there is one of its pips
+    part: float = 0.5  # a box under this share of a piece's width, and on it, is a pip or a head
     least_support: float = 0.2
     full_support: float = 0.6  # with less, a name is given with less confidence
     least_belief: float = 0.75  # the factor for that at `least_support`
-    die_chance: float = 0.85  # the reader's, that it is one
-    marker_chance: float = 0.75
+    least_chance: float = 0.8  # the reader's, that it is a piece of either kind
+    kind_floor: float = 0.15  # is added to the detector's score for each kind, to weigh the two
+    card_aspect: float = 1.3  # a card's box is longer than this, and a die's is not
     counted_odds: float = 3.0  # by which the count of pips favours its value
     unconfirmed: float = 0.85  # the factor for a value that the count of pips does not bear out
     die_sizes: tuple[float, float] = (0.1, 0.45)  # in card lengths
@@ -58,27 +59,35 @@ def _tint(cropper: Cropper, box: Box) -> Tint:
     return lightness, a, b
 
 
-def read_piece(reader: Reader, cropper: Cropper, boxes: list[Box], support: float) -> Thing | None:
-    """The piece in whichever of some boxes looks most like one, if the reader believes in it."""
-    readings = [(box, _answers(reader, cropper, box)) for box in map(_upright, boxes)]
+def read_piece(reader: Reader, cropper: Cropper, found: list[Detection]) -> Thing | None:
+    """The piece that some detections are all of, surest first, if the reader believes in it."""
+    boxes = [_upright(each.box) for each in found[:2]]
+    readings = [(box, _answers(reader, cropper, box)) for box in boxes]
     box, answers = min(readings, key=lambda each: each[1]["kind"][_KINDS.index("nothing")])
-    die, marker, _ = answers["kind"].tolist()
-    outline = outline_of(box.corners)
+    if (chance := answers["kind"][:2].sum()) < PIECES.least_chance:
+        return None
+    # A die that shows one pip is much like a cube with a glint on it, so the detector has a say.
+    scores = [max((f.score for f in found if f.kind == kind), default=0) for kind in _KINDS[:2]]
+    die, marker = answers["kind"][:2] * np.add(scores, PIECES.kind_floor)
     supports = PIECES.least_support, PIECES.full_support
-    belief = float(np.interp(support, supports, (PIECES.least_belief, 1)))
-    if marker > PIECES.marker_chance:
-        names = _likeliest("colour", answers["colour"] * marker * belief)
+    belief = np.interp(_support(found), supports, (PIECES.least_belief, 1))
+    belief *= chance * max(die, marker) / (die + marker)
+    outline = outline_of(box.corners)
+    if marker > die:
+        names = _likeliest("colour", answers["colour"] * belief)
         return Thing("marker", outline, names, outline, tint=_tint(cropper, box))
-    if die > PIECES.die_chance:
-        values = np.average(
-            [each["value"] for _, each in readings], 0, [each["kind"][0] for _, each in readings]
-        )
-        pips = count_pips(cropper, box)
-        values[np.arange(1, 7) == pips] *= PIECES.counted_odds
-        values /= values.sum()
-        belief *= die * (1 if pips == values.argmax() + 1 else PIECES.unconfirmed)
-        return Thing("die", outline, _likeliest("value", values * belief), outline, pips=pips)
-    return None
+    values = sum(each["value"] * each["kind"][0] for _, each in readings)
+    pips = count_pips(cropper, box)
+    if pips != np.argmax(values) + 1:
+        belief *= PIECES.unconfirmed
+    values = values * np.where(np.arange(1, 7) == pips, PIECES.counted_odds, 1)
+    names = _likeliest("value", values / values.sum() * belief)
+    return Thing("die", outline, names, outline, pips=pips)
+
+
+def _support(found: list[Detection]) -> float:
+    """A real piece is found at more than one scale; a pip or a letter seldom is."""
+    return sum(each.score for each in found[:2]) / 2
 
 
 def _likeliest(head: str, chances: Array) -> dict[str, float]:
@@ -86,16 +95,32 @@ def _likeliest(head: str, chances: Array) -> dict[str, float]:
     return {name: round(chance, 3) for chance, name in ranked[:3] if chance >= LEAST_CHANCE}
 
 
-def read_pieces(reader: Reader, cropper: Cropper, found: list[Detection]) -> list[Thing]:
+def read_pieces(
+    reader: Reader, cropper: Cropper, found: list[Detection], cards: list[Detection]
+) -> list[Thing]:
     """One thing for each die and marker among the detections of several passes."""
+    oblong = [card for card in cards if card.box.length > PIECES.card_aspect * card.box.width]
+    groups = (
+        group
+        for group in grouped(found, PIECES.same_iou)
+        if _support(group) >= PIECES.least_support
+        if not any(
+            c.score > group[0].score and c.box.overlap(group[0].box) > LIKELY for c in oblong
+        )
+    )
+    read = filter(None, (read_piece(reader, cropper, group) for group in groups))
     pieces: list[Thing] = []
-    for group in grouped(found, PIECES.same_iou):
-        # A real one is found at more than one scale; a pip or a letter seldom is.
-        support, boxes = sum(f.score for f in group[:2]) / 2, [f.box for f in group[:2]]
-        inside = (_box(piece).holds(boxes[0].center, -PIECES.well_inside) for piece in pieces)
-        if support >= PIECES.least_support and not any(inside):
-            pieces += filter(None, [read_piece(reader, cropper, boxes, support)])
+    # Dice come first, since their pips pass for markers.
+    for piece in sorted(read, key=lambda each: (each.kind != "die", -each.confidence)):
+        if not any(_nested(_box(piece), _box(other)) for other in pieces):
+            pieces.append(piece)
     return pieces
+
+
+def _nested(one: Box, other: Box) -> bool:
+    small, large = sorted((one, other), key=lambda box: box.length)
+    much_smaller = small.length < PIECES.part * large.length
+    return large.holds(small.center, 0 if much_smaller else PIECES.part - 1)
 
 
 def _box(thing: Thing) -> Box:

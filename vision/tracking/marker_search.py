@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.detection.detector import Detection
 from vision.geometry.boxes import Array, Box, Window
 from vision.objects.pieces import in_lab
 from vision.observation import Thing
@@ -27,7 +28,7 @@ class MarkerSearchSettings:
     relief: float = 12.0  # from its surroundings, at which a spot fully stands out
     least_score: float = 0.15  # from 0 to 1: a spot's likeness times how far it stands out
     spots: int = 2  # that the reader is asked about, for each marker
-    support: float = 0.45  # that such a spot counts for, in place of the detector's score
+    score: float = 0.9  # that such a spot counts for, in place of the detector's
 
 
 MARKER_SEARCH = MarkerSearchSettings()
@@ -57,7 +58,9 @@ class MarkerSearch:
             for box in _spots(self._known[name], coarse, region, window):
                 if any(other.holds(box.center) for other in taken):
                     continue
-                found = self._recognizer.piece_at(coarse.cropper, box, MARKER_SEARCH.support)
+                found = self._recognizer.piece_at(
+                    coarse.cropper, Detection("marker", box, MARKER_SEARCH.score)
+                )
                 if found and (found.kind, found.name) == ("marker", name):
                     taken.append(box)
                     yield found
