@@ -143,6 +143,8 @@ def _sound_thing(thing: Thing, among: int) -> bool:
         and _sound_outline(thing.extent)
         and (thing.kind != "card" or len(thing.extent) == 4)
         and (thing.kind != "die" or set(thing.names) <= set(PIECE_READER.heads["value"]))
+        and thing.pips in (None, *range(1, 7))
+        and all(map(math.isfinite, thing.tint or ()))
         and all(math.isfinite(chance) and chance >= 0 for chance in thing.names.values())
         and all(isinstance(at, int) and 0 <= at < among for at in thing.covered_by)
     )

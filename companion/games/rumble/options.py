@@ -17,7 +17,9 @@ from companion.games.spec import TablePlan, TimedTap, player_names
 
 OPTIONS = {
     "markers": click.option(
-        "--markers", metavar="red,blue,...", help="Rumble: the markers, in the order of play."
+        "--markers",
+        metavar="red,blue,...",
+        help="Rumble: each player's START, in the order of play. Its marker may be any colour.",
     ),
     "first": click.option(
         "--first", metavar="COLOUR", help="Rumble: who moves first. By default the first named."
@@ -119,4 +121,7 @@ def _knock(text: str, markers: list[str]) -> TimedTap:
 
 def _colours(text: str, among: Sequence[str]) -> list[str]:
     words = read_list(text.replace(",", " "), "The markers", MOST_PLAYERS)
-    return [read_choice(word, "A marker", among) for word in words]
+    return [
+        read_choice(word, "A marker, of any colour, is named by its START, which", among)
+        for word in words
+    ]

@@ -20,6 +20,7 @@ from companion.games.ruckus.rules.plays import Build, Deal, Out, Set, Steal
 from companion.referee.arms import ARM_HISTORY
 from companion.referee.confidence import PLAINLY_SEEN, ConfidenceCap
 from companion.referee.places import CLOCKWISE
+from companion.referee.scale import TableScale
 from vision.observation import Edge, Observation, Outline
 
 LAY_LEFTOVERS = "Lay your leftover cards face down, apart."
@@ -43,6 +44,7 @@ class RoundStartSettings:
     bare_s: float = 3.0  # with no face in sight for so long, the table has been cleared
     bare_under_arms_s: float = 9.0  # the same, though part of it is hidden
     there_already_s: float = 1.0  # what shows so soon after watching begins was not played
+    rescale_s: float = 4.0  # after watching begins, in which a round may be measured again
     unseen_deal_s: float = 4.0  # before a round's first set, if its deal was not seen
     guess_seats_s: float = 5.0  # after the first set, if not every player's arm has been seen
 
@@ -70,6 +72,7 @@ class RuckusReferee:
 
     def _start(self, seen: Observation, card_length: float) -> None:
         self._size, self._tracks = seen.size, RuckusTracks(seen.size, card_length, self._first)
+        self._scale = TableScale(card_length)
         self._round: RuckusRoundReferee | None = None
         self._now = self._last_news = self._last_face = seen.time
         self._reviewed = -math.inf
@@ -85,12 +88,25 @@ class RuckusReferee:
             if not seen.card_length:
                 return
             self._start(seen, seen.card_length)
-        self._now = seen.time
-        if self._tracks.see(seen) or len(game.entries) != self._entries_read:
-            self._last_news = self._now
-        self._note_bare_table(seen)
+        for each in self._to_track(seen):
+            self._now = each.time
+            if self._tracks.see(each) or len(game.entries) != self._entries_read:
+                self._last_news = self._now
+            self._note_bare_table(each)
         if self._review_is_due():
             yield from self._review(game)
+
+    def _to_track(self, seen: Observation) -> list[Observation]:
+        """This observation; or, at a better scale before play, all the recent ones over again."""
+        just_begun = seen.time < self._first + ROUND_START.rescale_s
+        in_play = self._round is not None and not just_begun
+        if not (self._scale.outdated(seen, in_play) and seen.card_length):
+            return [seen]
+        again = [seen] if in_play else list(self._scale.recent)
+        self._first = seen.time if in_play else self._first
+        self._start(again[0], seen.card_length)
+        self._scale.recent.extend(again)
+        return again
 
     def finish(self, game: Game) -> Iterator[Entry]:
         """The recording has ended: enter whatever was waiting for more evidence."""
