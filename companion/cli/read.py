@@ -111,13 +111,13 @@ class _Job:
         try:
             picture = open_photo(source)
         except NoPictureError:
-            drawn = target and target.ending_in(".mp4")
+            drawn = target.ending_in(".mp4") if target else None
             self._read_video(source, drawn)
         else:
             seen = self.recognizer.observe(picture, deck=self.deck)
             lines = [f"{source}:", *(f"  {line}" for line in in_words(seen) + advice(seen))]
             click.echo(json.dumps(as_data(source, seen)) if self.as_json else "\n".join(lines))
-            if drawn := target and target.ending_in(".jpg"):
+            if drawn := target.ending_in(".jpg") if target else None:
                 save_photo(marked_up(picture, seen), drawn)
         if drawn:
             click.echo(f"  Marked up in {drawn}", err=self.as_json)

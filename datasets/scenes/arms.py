@@ -146,7 +146,7 @@ def _photographed(rng: Random, art: Art) -> tuple[Array, Array]:
         cloth = woven(rng, HEIGHT)[:, :WIDTH] if rng.random() < 0.3 else plain
         cloth = cv2.multiply(cloth, cv2.merge([folds] * 3), scale=1 / 230)
         sprite = paint.with_alpha(
-            paint.blend(sprite[..., :3].copy(), cloth, sleeve), alpha | sleeve
+            paint.blend(sprite[..., :3].copy(), cloth, sleeve), cv2.max(alpha, sleeve)
         )
     x, y, width, _ = cv2.boundingRect(alpha[:WRIST])
     corners = np.array([[x, y], [x + width, y], [x + width, WRIST], [x, WRIST]]) / (WIDTH, HEIGHT)

@@ -260,7 +260,7 @@ class _Director:
     def _hold(self, at: Array, angle: float) -> None:
         """A card, a fan of them or anything else, in the air and so a little larger."""
         rng, size = self.rng, self.rng.uniform(1, 1.25)
-        first = Box(*at.tolist(), size, size * self.deck.aspect, angle + rng.gauss(0, 0.5))
+        first = Box(at[0], at[1], size, size * self.deck.aspect, angle + rng.gauss(0, 0.5))
         if rng.random() < 0.25:
             sprite, length = tables.clutter(self.art, self.stock + rng.randrange(1500))
             self.stage.decoy(

@@ -125,7 +125,7 @@ def _pipped(
         inked = ((radius - gaps.min(1)) * 25 + 0.5).clip(0, 1)[:, None]
         albedo[rows] += (linear(inks[shown]) - albedo[rows]) * inked
         slopes = offsets[np.arange(len(rows)), gaps.argmin(1)] / radius
-        normals[np.ix_(rows, plane)] -= slopes * inked * depth
+        normals[rows[:, None], plane] -= slopes * inked * depth
     return albedo, normals / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-6)
 
 

@@ -49,8 +49,9 @@ def _sawn(outline: Array, half_thickness: float) -> Field:
 
     def distance(p: Array) -> Array:
         flat, deep = section(p[0], p[2]) + 0.03, np.abs(p[1]) - half_thickness + 0.03
-        outside: Array = np.hypot(flat.clip(0), deep.clip(0)) - 0.03
-        return outside + np.maximum(flat, deep).clip(None, 0)
+        outside, inside = np.hypot(flat.clip(0), deep.clip(0)), np.maximum(flat, deep).clip(None, 0)
+        rounded: Array = outside + inside - 0.03
+        return rounded
 
     return distance
 

@@ -118,7 +118,8 @@ class Stage:
         middle, *beside = project(self.view, np.array([[x, y], [x + 1, y], [x, y + 1]]))
         diameter = max(math.dist(middle, point) for point in beside) * piece.diameter * zoom
         sprite, shadow = piece.look.sprite, piece.look.shadow
-        reach = Box(*middle.tolist(), *[diameter * tracing.SHADOW_REACH] * 2, angle)
+        side = diameter * tracing.SHADOW_REACH
+        reach = Box(middle[0], middle[1], side, side, angle)
         source = UNIT[:3] * len(shadow) - 0.5
         warp = cv2.getAffineTransform(source, reach.corners[:3].astype(np.float32) - 0.5)
         light = cv2.warpAffine(shadow, warp, self._top.shape[::-1], borderValue=paint.WHITE)

@@ -31,7 +31,7 @@ def table_top(art: Art, number: int) -> Array:
         return paint.clouds(rng, SIDE, SIDE, across, down)
 
     kinds = {"wood": 6, "cloth": 4, "pale": 3, "stone": 2, "tiles": 1, "print": 2, "photo": 3}
-    kinds |= {"woven": 4, "lace": 0.7, "fur": 1.2}
+    kinds |= {"woven": 4, "lace": 1, "fur": 1}
     kind = rng.choices(list(kinds), list(kinds.values()))[0]
     if kind == "woven":
         return rippled(rng, woven(rng, SIDE))

@@ -149,7 +149,8 @@ def shade(
         albedo * light * (1 + material.clear * edge) + (glints @ powers[1:]).clip(0, 0.8) + sheen
     )
     pixels = _encoded(colours[None] * vary(0.75, 1.1))[0]
-    sprite = paint.flat(*solid.mask.shape[::-1], (*pixels.mean(0).tolist(), 0))
+    height, width = solid.mask.shape
+    sprite = paint.flat(width, height, (*pixels.mean(0).tolist(), 0))
     opacity = 255 * (1 - material.clear * 0.5 * (1 - edge))
     sprite[solid.mask] = np.hstack([pixels, opacity.astype(np.uint8)])
     open_table = solid.table @ powers

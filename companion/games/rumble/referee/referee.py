@@ -92,7 +92,7 @@ class RumbleReferee:
         if not seen.card_length:
             return None
         frame = self._frame = FrameReadings(seen, seen.card_length)
-        self._scale = TableScale(seen.card_length)
+        self._scale: TableScale = TableScale(seen.card_length)
         self._arms, self._round = ArmHistory(frame.table, frame.card_length), None
         self._searched, self._rereads = -math.inf, RereadRation()
         return frame
