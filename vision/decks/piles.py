@@ -39,6 +39,7 @@ class BackSettings:
 
     min_score: float = 0.4  # the detector's
     min_colour: float = 0.4
+    untaught_confidence: float = 0.85  # at best, when only the detector says that it is a back
     plain_lead: float = 0.15  # over every face, at which no design is tried
     nearly_best: float = 0.7  # this share of the best design's will do, if the detector sees a back
 
@@ -83,8 +84,7 @@ def read_piles(
         elif not explained(each.box, plain):
             boxes = chain([each.box], _ends(each.box, deck.aspect, card_length))
             here = [hint for hint in hints if covered_share(each.box, [hint[1]]) > PILES.same_card]
-            tries = (deck.match(cropper, box, here) for box in boxes)
-            matches.append((each, next(filter(None, tries), None)))
+            matches.append((each, _first_named(deck.match(cropper, box, here) for box in boxes)))
     tops: list[DesignMatch] = []
     for match in sorted((match for _, match in matches if match), key=lambda match: -match.fit):
         if (
@@ -103,9 +103,21 @@ def read_piles(
         back = is_back(deck, cropper, each)
         # The end of a splay, or the whole of it, can pass for one more card.
         if back or covered_share(each.box, taken) < PILES.overlapped:
+            if back and BACK not in deck.faces:
+                each = replace(each, score=min(each.score, BACKS.untaught_confidence))
             piles.append(lone(BACK if back else UNKNOWN, each))
             taken.append(each.box.corners)
     return piles
+
+
+def _first_named(tries: Iterable[DesignMatch | None]) -> DesignMatch | None:
+    """Or else the first that is at least some design's twin."""
+    twin = None
+    for match in filter(None, tries):
+        if match.name != UNKNOWN:
+            return match
+        twin = twin or match
+    return twin
 
 
 def lone(name: str, found: Detection) -> Pile:

@@ -14,11 +14,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.decks.designs import Deck, DesignMatch
+from vision.decks.colours import white_of
+from vision.decks.designs import Deck, DesignMatch, chances_of
 from vision.decks.sliding import Slider
+from vision.decks.verification import VERDICTS
 from vision.geometry.boxes import BACKWARDS, UNIT, Array, Box, Cropper, project
 from vision.geometry.warps import flattened, in_picture, squares
-from vision.labels import BACK
+from vision.labels import BACK, UNKNOWN
 
 _WAYS = (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)
 _COLOURS = np.array([[1, 1, 1, 0]], np.float32)
@@ -122,8 +124,8 @@ class _FlatPile:
         self.own: Array = np.zeros(self.seen.shape[:2], np.uint8)
         self.free = in_picture(cropper, pose, self.size, self.pad)
         middle = np.s_[self.pad + 2 : -self.pad - 2, self.pad + 2 : -self.pad - 2]
-        design = deck.shrunk(top.name, self.size)
-        self._light(design[2:-2, 2:-2], self.seen[middle], self.free[middle])
+        self._top_design = deck.shrunk(top.design, self.size)
+        self._light(self._top_design[2:-2, 2:-2], self.seen[middle], self.free[middle])
         to_flat, self._in_sight = np.linalg.inv(self.to_picture), self.free.copy()
         for corners in around.cards:
             self._fill(self.free, project(to_flat, corners), 0)
@@ -179,7 +181,10 @@ class _FlatPile:
 
     def design(self, name: str) -> Array:
         if name not in self._designs:
-            self._designs[name] = _lit(self.deck.shrunk(name, self.size), self.gain, self.veil)
+            design, gain = self.deck.shrunk(name, self.size), self.gain
+            if self.deck.shares_frames:  # and so their white, which shows each photo's own lamp
+                gain = gain * white_of(self._top_design) / white_of(design)
+            self._designs[name] = _lit(design, gain, self.veil)
         return self._designs[name]
 
     def _unlike_beside(self, by: float) -> Array:
@@ -305,12 +310,26 @@ def _misfit(seen: Array, design: Array) -> float:
     return float(np.vdot(difference, difference)) / max(1, len(seen))
 
 
+def _verified(
+    deck: Deck, cropper: Cropper, top: DesignMatch, layer: Layer, covers: list[Array]
+) -> dict[str, float]:
+    """A covered card's names, after each design has been checked against the strip that shows."""
+    names, extent = layer.names, layer.extent
+    verdicts = {name: deck.verify_covered(cropper, name, extent, covers) for name in names}
+    if top.name == UNKNOWN:  # the top card is then the only picture of its own design
+        face = flattened(cropper, top.pose, deck.faces[top.design].shape[1::-1]).astype(np.uint8)
+        verdicts[UNKNOWN] = Deck({UNKNOWN: face}).verify_covered(cropper, UNKNOWN, extent, covers)
+    chances = chances_of(verdicts, names, min(VERDICTS.partly_seen, sum(names.values())))
+    unknown = next(iter(chances)) == UNKNOWN
+    return {name: chance for name, chance in chances.items() if (name == UNKNOWN) == unknown}
+
+
 def peel(deck: Deck, cropper: Cropper, top: DesignMatch, around: Surroundings) -> list[Layer]:
     """The cards of a pile, top first."""
     layers = [Layer(top.names, top.corners, top.corners, top.fit)]
     if top.name == BACK:
         return layers
-    pile, name = _FlatPile(deck, cropper, top, around), top.name
+    pile, name = _FlatPile(deck, cropper, top, around), top.design
     while len(layers) < SPLAYS.max_cards and not pile.bare_around():
         fit = pile.next_card([name], _OWN)
         if not fit and pile.unexplained():
@@ -320,5 +339,8 @@ def peel(deck: Deck, cropper: Cropper, top: DesignMatch, around: Surroundings) -
         names = pile.names(fit)
         name, corners = next(iter(names)), (fit.place.corners, pile.take(fit.place))
         extent, showing = (project(pile.to_picture, each) for each in corners)
+        if top.name == UNKNOWN or deck.shares_frames:
+            covers = [*(layer.extent for layer in layers), *around.cards, *around.arms]
+            names = _verified(deck, cropper, top, Layer(names, extent, showing), covers)
         layers.append(Layer(names, extent, showing))
     return layers

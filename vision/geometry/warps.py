@@ -6,6 +6,7 @@ import numpy as np
 from vision.geometry.boxes import UNIT, Array, Cropper
 
 SEEN_BLUR = 0.7  # pixels
+HALF_TURN = np.array([[-1, 0, 1], [0, -1, 1], [0, 0, 1]])  # `pose @ HALF_TURN` is upside down
 
 
 def pose_of(corners: Array) -> Array:

@@ -51,7 +51,8 @@ class TrackedPile:
     def hint(self) -> Hint | None:
         """The top card's design and corners, if it fitted well enough to be tried first."""
         top = self.pile[0]
-        return (next(iter(top.names)), top.extent) if top.fit > MATCHING.good_fit else None
+        good = self.named and top.fit > MATCHING.good_fit
+        return (next(iter(top.names)), top.extent) if good else None
 
     def validate(self, coarse: CoarseFrame) -> None:
         """Sets the visibility of a fresh reading. A top card that fits well has no hand on it."""
