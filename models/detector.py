@@ -31,7 +31,7 @@ RECIPES = (
     Recipe(card_lengths=((36, 62), (50, 100)), arms=0.42, backs=0.35, pieces=0.15),
 )
 FRESH = len(RECIPES)
-REMEMBERED = 6000
+SCENES_KEPT = 6000
 
 
 def _turned(shot: Scene, quarters: int) -> tuple[Array, list[list[float]]]:
@@ -59,7 +59,7 @@ def build() -> OBBModel:
 
 
 def _losses(model: torch.nn.Module, art: Art) -> Callable[[int], torch.Tensor]:
-    earlier: deque[Scene] = deque(maxlen=REMEMBERED)
+    earlier: deque[Scene] = deque(maxlen=SCENES_KEPT)
 
     def loss_at(step: int) -> torch.Tensor:
         rng = Random(step)

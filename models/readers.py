@@ -21,7 +21,7 @@ from vision.labels import FACE_READER, HAND_READER, INDEX_READER, PIECE_READER, 
 RESNET = "resnet18.a1_in1k"
 BATCH, RATE = 96, 4e-3
 RESNET_BATCH, RESNET_RATE = 64, 1.8e-3
-REMEMBERED = 30_000  # examples; each is cut afresh whenever it is drawn
+EXAMPLES_KEPT = 30_000  # examples; each is cut afresh whenever it is drawn
 NO_ANSWER = -100  # what cross_entropy ignores
 
 
@@ -158,7 +158,7 @@ def train(art: Art, runs: Path, course: Course, steps: int | None, imagenet: boo
     spec = course.spec
     size, rate = (BATCH, RATE) if course.layers else (RESNET_BATCH, RESNET_RATE)
     model = ReaderNetwork(course, imagenet).to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    earlier: deque[tuple[Cropper, crops.Example]] = deque(maxlen=REMEMBERED)
+    earlier: deque[tuple[Cropper, crops.Example]] = deque(maxlen=EXAMPLES_KEPT)
 
     def loss_at(step: int) -> Tensor:
         rng = Random(step)

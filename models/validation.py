@@ -36,8 +36,8 @@ def detector_recall(art: Art, weights: Path, count: int) -> Iterator[str]:
     for seed in range(HELD_OUT, HELD_OUT + count):
         shot = scene(art, seed, READABLE)
         cropper, length = Cropper(shot.picture), shot.card_length
-        glance = detect_at_scale(detector, cropper, COARSE.card_px / length)
-        found = ScaleSearch(length, [glance, *fine_passes(detector, cropper, length)])
+        coarse = detect_at_scale(detector, cropper, COARSE.card_px / length)
+        found = ScaleSearch(length, [coarse, *fine_passes(detector, cropper, length)])
         for label in shot.labels:
             best = max((f.box.overlap(label.box) for f in found.all(label.kind)), default=0)
             overlaps[label.kind, label.visible >= IN_SIGHT].append(best)

@@ -97,7 +97,7 @@ def test_every_module_lies_in_a_folder():
 
 
 def test_no_class_name_is_defined_twice():
-    found = nodes([*modules("companion"), *modules("vision")])
+    found = nodes([module for folder in OURS for module in modules(folder)])
     names = Counter(node.name for node in found if isinstance(node, ast.ClassDef))
     assert [name for name, times in names.items() if times > 1] == []
 

@@ -12,11 +12,11 @@ from datasets.scenes.tracing import Material, Shaded, Traced, linear, shade, tra
 from vision.geometry.boxes import Array
 from vision.labels import UNKNOWN
 
-SHAPES = 1500  # of dice, and of markers, that are traced and kept in memory
+SOLIDS = 1500  # of dice, and of markers, that are traced and kept in memory
 GREY_TABLE = (150, 150, 150)
 # Each with how often it is drawn, the diameter of its unit sphere in card widths, and how often it
 # lies on its side.
-MARKERS = {
+MARKER_SHAPES = {
     solids.pawn: (10, (0.36, 0.62), 0.13),
     solids.cone: (1.5, (0.36, 0.55), 0.13),
     solids.peg: (1.5, (0.32, 0.55), 0.15),
@@ -82,8 +82,8 @@ def _die(number: int) -> tuple[Traced, float]:
 @cache
 def _marker(number: int) -> tuple[Traced, float, float]:
     rng = Random(number)
-    (shape,) = rng.choices(list(MARKERS), [often for often, _, _ in MARKERS.values()])
-    _, diameters, falls = MARKERS[shape]
+    (shape,) = rng.choices(list(MARKER_SHAPES), [often for often, _, _ in MARKER_SHAPES.values()])
+    _, diameters, falls = MARKER_SHAPES[shape]
     lean, roll = _lean(rng), math.pi / 2 * (rng.random() < falls)
     return trace(rng, shape(rng), lean, roll), lean, rng.uniform(*diameters)
 
@@ -130,7 +130,7 @@ def _pipped(
 
 
 def die(rng: Random, ground: paint.Colour = GREY_TABLE) -> Piece:
-    (solid, lean), value = _die(rng.randrange(SHAPES)), rng.randint(1, 6)
+    (solid, lean), value = _die(rng.randrange(SOLIDS)), rng.randint(1, 6)
     colour = rng.choices(list(PLASTICS), [4, 0.5, 0.7, 1.5, 1.5, 0.5, 0.3, 11, 4, 0.4])[0]
     body = plastic(rng, colour)
     pale = colour in ("white", "yellow", "pink") or (colour == UNKNOWN and max(body) > 130)
@@ -163,7 +163,7 @@ def _painted(
 
 
 def marker(rng: Random, colour: str, ground: paint.Colour = GREY_TABLE) -> Piece:
-    solid, lean, diameter = _marker(rng.randrange(SHAPES))
+    solid, lean, diameter = _marker(rng.randrange(SOLIDS))
     spans = DARK[colour] if colour in DARK and rng.random() < 0.25 else PLASTICS[colour]
     body = paint.hsv(*(rng.uniform(*span) for span in spans))
     if colour == UNKNOWN or rng.random() < 0.3:

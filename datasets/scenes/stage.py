@@ -124,7 +124,7 @@ class Stage:
         warp = cv2.getAffineTransform(source, reach.corners[:3].astype(np.float32) - 0.5)
         light = cv2.warpAffine(shadow, warp, self._top.shape[::-1], borderValue=paint.WHITE)
         cv2.multiply(self.picture, light, self.picture, 1 / 255)
-        height, width = (side * diameter / tracing.SIZE for side in sprite.shape[:2])
+        height, width = (side * diameter / tracing.SPHERE_PX for side in sprite.shape[:2])
         corners = replace(reach, width=width, length=height).corners.astype(np.float32)
         if (homography := self._draw(sprite, corners)) is not None:
             self._laid.append(_Laid(piece.kind, piece.name, homography, self._layers, UNIT))

@@ -15,7 +15,7 @@ from datasets.scenes import paint
 from datasets.scenes.solids import Field
 from vision.geometry.boxes import Array
 
-SIZE = 88  # pixels across the unit sphere
+SPHERE_PX = 88  # pixels across the unit sphere
 SHADOW_SIZE, SHADOW_REACH = 56, 3.0  # the table round a solid: pixels, and radii of that sphere
 GAMMA = 2.2
 _ON_SURFACE = 0.012
@@ -95,7 +95,7 @@ def trace(rng: Random, field: Field, lean: float, roll: float = 0.0) -> Traced:
         lamps[0] /= np.linalg.norm(lamps[0])
     spreads = [rng.uniform(0.02, 0.3) for _ in lamps]
 
-    points, hit = _march(field, _along(_plane(SIZE, 1, right, down), camera, 1), -camera)
+    points, hit = _march(field, _along(_plane(SPHERE_PX, 1, right, down), camera, 1), -camera)
     x, y, width, height = cv2.boundingRect(hit.astype(np.uint8))
     points, hit = points[:, y : y + height, x : x + width], hit[y : y + height, x : x + width]
     steps = np.eye(3, dtype=np.float32) * 0.02
@@ -104,7 +104,7 @@ def trace(rng: Random, field: Field, lean: float, roll: float = 0.0) -> Traced:
 
     under, touches = _march(field, _along(_plane(24, 1, right, nearer), up, -1), up)
     floor = float((up @ under[:, touches]).min())
-    middle = (right * (2 * x + width - SIZE) + down * (2 * y + height - SIZE)) / SIZE
+    middle = (right * (2 * x + width - SPHERE_PX) + down * (2 * y + height - SPHERE_PX)) / SPHERE_PX
     rays = _along(_plane(SHADOW_SIZE, SHADOW_REACH, right, down), middle, 1)
     ground = _along(rays, camera, (floor - np.tensordot(up, rays, 1)) / cos)
     table = _lit(field, ground, _along(np.zeros_like(ground), up, 1), lamps, spreads)

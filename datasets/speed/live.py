@@ -23,7 +23,7 @@ from datasets.rumble.film import RumbleStudio
 from datasets.scenes.art import Art
 from datasets.speed.delays import PROMPT_S, Delays, Shown, version
 from datasets.speed.running import Dashboard, game_options
-from datasets.speed.webcam import CAMERA, Webcam, shoot
+from datasets.speed.webcam import CAMERA, FilmStreamServer, shoot
 
 SCREENS = 4
 POLLED = ("/api/status", "/api/referee", "/api/camera/picture?small")  # as the table's page does
@@ -59,7 +59,9 @@ def _poll(dashboard: Dashboard, done: threading.Event) -> None:
                 dashboard.fetch(path)
 
 
-def _measure(dashboard: Dashboard, webcam: Webcam, action: Action, figures: Figures) -> None:
+def _measure(
+    dashboard: Dashboard, webcam: FilmStreamServer, action: Action, figures: Figures
+) -> None:
     done, shown = threading.Event(), dict[tuple[object, ...], Shown]()
     for _ in range(SCREENS):
         threading.Thread(target=_follow, args=(dashboard, shown), daemon=True).start()
@@ -104,7 +106,7 @@ def play_live(games: Sequence[tuple[str, int]], art: Art, folder: Path) -> Itera
         delays, behind = len(figures.delays.after_hand), len(figures.behind)
         studio, truth = _staged(game, seed, art)
         frames = shoot(studio, truth, folder / f"{game}-{seed}")
-        with tempfile.TemporaryDirectory() as home, Webcam(frames) as webcam:
+        with tempfile.TemporaryDirectory() as home, FilmStreamServer(frames) as webcam:
             options = game_options(Path(home), frames[0].parent)
             with Dashboard(Path(home), "--source", webcam.url, *options) as dashboard:
                 figures.starts.append(dashboard.start_s)

@@ -29,7 +29,7 @@ def shoot(studio: Studio, truth: Json, folder: Path) -> list[Path]:
     return sorted(folder.glob("*.jpg"))
 
 
-class Webcam(HTTPServer):
+class FilmStreamServer(HTTPServer):
     """After the game it goes on showing the last second, with its noise, until `unplugged`."""
 
     def __init__(self, frames: list[Path]) -> None:
@@ -50,7 +50,7 @@ class Webcam(HTTPServer):
 
 
 class _Stream(BaseHTTPRequestHandler):
-    server: Webcam
+    server: FilmStreamServer
 
     def log_message(self, *_: object) -> None:
         """Nothing is logged."""

@@ -28,20 +28,20 @@ class ColourSettings:
     spot_degrees: float = 34.0  # and by which a spot may
 
 
-COLOURS = ColourSettings()
+HUES = ColourSettings()
 
 
 def _plausible(gains: Array) -> Array:
     """The nearest gains that a lamp could have. A card with no white would else lose its colour."""
     logs = np.log(gains)
-    cast = (logs - logs.mean()).clip(-COLOURS.max_cast, COLOURS.max_cast)
+    cast = (logs - logs.mean()).clip(-HUES.max_cast, HUES.max_cast)
     plausible: Array = np.exp(logs.mean() + cast)
     return plausible
 
 
 def _palest(design: Array, clear: Array) -> Array:
     paleness = cv2.min(cv2.min(design[..., 0], design[..., 1]), design[..., 2])
-    palest: Array = clear & (paleness >= _quantile(paleness, clear, 1 - COLOURS.white_share))
+    palest: Array = clear & (paleness >= _quantile(paleness, clear, 1 - HUES.white_share))
     return palest
 
 
@@ -69,7 +69,7 @@ def _quantile(plane: Array, mask: Array, share: float) -> float:
 
 def _lch(picture: Array) -> tuple[Array, Array, Array]:
     """CIE lightness, chroma and hue in degrees. By this hue, yellow and lime lie well apart."""
-    half = cv2.pyrDown(picture) * COLOURS.headroom
+    half = cv2.pyrDown(picture) * HUES.headroom
     lightness, a, b = cv2.split(cv2.cvtColor(half, cv2.COLOR_BGR2Lab))
     chroma, hue = cv2.cartToPolar(a, b, angleInDegrees=True)
     return lightness, chroma, hue
@@ -81,12 +81,12 @@ def colour_difference(design: Array, seen: Array, clear: Array) -> float:
     (our_lightness, our_chroma, our_hue), (lightness, chroma, hue) = ours, theirs
     weaker, stronger = np.minimum(our_chroma, chroma), np.maximum(our_chroma, chroma)
     turn = 180 - np.abs(180 - np.abs(our_hue - hue))
-    turn -= np.degrees(COLOURS.white_error / (weaker + 1e-3))
-    turn[weaker < COLOURS.faint_chroma] = 0
+    turn -= np.degrees(HUES.white_error / (weaker + 1e-3))
+    turn[weaker < HUES.faint_chroma] = 0
     # Grey against a colour counts as a quarter turn, unless the grey is paler, as glare makes it.
     paler = (lightness > our_lightness) == (chroma < our_chroma)
-    turn[(weaker < COLOURS.faint_chroma) & (stronger > COLOURS.strong_chroma) & ~paler] = 90
+    turn[(weaker < HUES.faint_chroma) & (stronger > HUES.strong_chroma) & ~paler] = 90
     clear = clear[::2, ::2]
-    spot = float(cv2.erode(turn * clear, np.ones((COLOURS.spot_side,) * 2, np.uint8)).max())
-    wide = _quantile(turn, clear, 1 - COLOURS.wide_share)
-    return max(0, wide / COLOURS.wide_degrees, spot / COLOURS.spot_degrees)
+    spot = float(cv2.erode(turn * clear, np.ones((HUES.spot_side,) * 2, np.uint8)).max())
+    wide = _quantile(turn, clear, 1 - HUES.wide_share)
+    return max(0, wide / HUES.wide_degrees, spot / HUES.spot_degrees)

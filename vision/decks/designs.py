@@ -12,7 +12,7 @@ import numpy as np
 from vision.decks.colours import colour_difference
 from vision.decks.proposals import Proposer, softened
 from vision.decks.templates import Template, guide_of
-from vision.decks.verification import VERDICTS, Verdict, verify
+from vision.decks.verification import VERDICTS, Verification, verify
 from vision.geometry.boxes import UNIT, Array, Box, Cropper, project
 from vision.geometry.warps import HALF_TURN, flattened, in_picture, pose_of, summed
 from vision.labels import BACK, UNKNOWN
@@ -42,7 +42,7 @@ class MatchSettings:
 
 @dataclass(frozen=True)
 class TwinSettings:
-    """Choosing among designs that share a frame. Differences are those of a `Verdict`."""
+    """Choosing among designs that share a frame. Differences are those of a `Verification`."""
 
     min_fit: float = 0.25  # before it is aligned, for a design to be tried in another's place
     max_colour: float = 1.6  # a design whose colours differ more is not aligned
@@ -92,13 +92,13 @@ def _in_sight(cropper: Cropper, pose: Array, covers: Sequence[Array], pad: int =
     return shown
 
 
-def _odds(verdict: Verdict) -> float:
+def _odds(verdict: Verification) -> float:
     cost = verdict.difference + TWINS.cover_cost * verdict.covered
     return verdict.chance * math.exp(-cost / TWINS.temperature)
 
 
 def chances_of(
-    verdicts: Mapping[str, Verdict], priors: Mapping[str, float], most: float
+    verdicts: Mapping[str, Verification], priors: Mapping[str, float], most: float
 ) -> dict[str, float]:
     """The likeliest names, whose chances add up to `most` at best; UNKNOWN if all were refuted."""
     best = max(verdict.chance for verdict in verdicts.values())
@@ -167,7 +167,9 @@ class Deck:
         if not (first := self._located(cropper, box, hints)):
             return None
         tried = (
-            {BACK: (first, Verdict(0.0))} if first.design == BACK else self._tried(cropper, first)
+            {BACK: (first, Verification(0.0))}
+            if first.design == BACK
+            else self._tried(cropper, first)
         )
         best, _ = max(tried.values(), key=lambda each: (_odds(each[1]), each[0].fit))
         fits, confidences = (MATCHING.min_fit, MATCHING.good_fit), (MATCHING.min_confidence, 1)
@@ -179,7 +181,7 @@ class Deck:
 
     def verify_covered(
         self, cropper: Cropper, name: str, corners: Array, covers: Sequence[Array]
-    ) -> Verdict:
+    ) -> Verification:
         """Checks a design, either way up, against what `covers` leave of the card at `corners`."""
         ways = pose_of(corners), pose_of(corners) @ HALF_TURN
         poses = (self._aligned(cropper, name, way, covers) for way in ways)
@@ -203,9 +205,11 @@ class Deck:
                 fitting.append(found)
         return max(fitting, key=lambda each: each.fit, default=None)
 
-    def _tried(self, cropper: Cropper, first: Alignment) -> dict[str, tuple[Alignment, Verdict]]:
+    def _tried(
+        self, cropper: Cropper, first: Alignment
+    ) -> dict[str, tuple[Alignment, Verification]]:
         """The best verdict on the design that was found, and on each twin that could be there."""
-        tried: dict[str, tuple[Alignment, Verdict]] = {}
+        tried: dict[str, tuple[Alignment, Verification]] = {}
         rivals, sure = self._rivals(cropper, first), 0
         for found in chain([first], islice(rivals, TWINS.max_tries)):
             if found.fit >= MATCHING.min_fit:
@@ -242,7 +246,7 @@ class Deck:
 
     def _verdict(
         self, cropper: Cropper, name: str, pose: Array, covers: Sequence[Array] = ()
-    ) -> Verdict:
+    ) -> Verification:
         seen, shown = flattened(cropper, pose, MATCHING.size), _in_sight(cropper, pose, covers)
         return verify(
             self.shrunk(name, MATCHING.size), seen, shown, self.shares_frames or bool(covers)

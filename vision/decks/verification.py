@@ -60,13 +60,13 @@ class VerdictSettings:
     partly_seen: float = 0.85  # at best, where a twin's mark may be out of sight
 
 
-PRINT = PrintSettings()
-COVERS = CoverSettings()
+PRINT_CHECK = PrintSettings()
+COVER_CHECK = CoverSettings()
 VERDICTS = VerdictSettings()
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verification:
     """`difference` is 0 for a perfect copy, and over 1 for another design."""
 
     difference: float
@@ -100,20 +100,21 @@ def _shape_differences(design: Array, seen: Array, clear: Array, crispness: floa
     brightness, contrast = _levels(design, clear)
     # Glare adds brightness but no contrast. It is seldom even, so half of it is allowed for.
     unveiled = min(1.0, contrast / brightness / crispness) ** 0.5
-    contrast = float(np.hypot(contrast, PRINT.contrast_floor * brightness * unveiled))
+    contrast = float(np.hypot(contrast, PRINT_CHECK.contrast_floor * brightness * unveiled))
     seen = cv2.copyTo(seen, clear, design.copy())  # what is not clear must not spread
-    ours, theirs = (each - local_mean(each, PRINT.glare_window) for each in (design, seen))
+    ours, theirs = (each - local_mean(each, PRINT_CHECK.glare_window) for each in (design, seen))
     shared, own = (
-        local_mean(summed(ours * each) * clear, PRINT.gain_window) + PRINT.gain_ridge * contrast**2
+        local_mean(summed(ours * each) * clear, PRINT_CHECK.gain_window)
+        + PRINT_CHECK.gain_ridge * contrast**2
         for each in (theirs, ours)
     )
-    gain = (shared / own).clip(*PRINT.gains)
-    gap, most = theirs - _times(gain, ours), PRINT.shade * unveiled
+    gain = (shared / own).clip(*PRINT_CHECK.gains)
+    gap, most = theirs - _times(gain, ours), PRINT_CHECK.shade * unveiled
     gap -= _times((summed(gap * seen) / (squares(seen) + 100)).clip(-most, most), seen)
     across, down = gradients(design)
-    forgiven = PRINT.slack * gain * cv2.sqrt(squares(across) + squares(down))
+    forgiven = PRINT_CHECK.slack * gain * cv2.sqrt(squares(across) + squares(down))
     left = np.maximum(cv2.sqrt(squares(gap)) - forgiven, 0) * clear
-    spots: Array = cv2.GaussianBlur(left / (contrast * PRINT.limit), (0, 0), PRINT.spot)
+    spots: Array = cv2.GaussianBlur(left / (contrast * PRINT_CHECK.limit), (0, 0), PRINT_CHECK.spot)
     return spots
 
 
@@ -132,49 +133,56 @@ def _compared(design: Array, seen: Array, clear: Array) -> tuple[float, Array]:
 
 def _from_the_edge(shape: Array, clear: Array) -> Array:
     """The mask of the differences that reach in from outside, as a neighbouring card's do."""
-    differs: Array = (shape > COVERS.edge_difference).astype(np.uint8)
+    differs: Array = (shape > COVER_CHECK.edge_difference).astype(np.uint8)
     edge = cv2.bitwise_and(differs, cv2.dilate(1 - clear, _disc(3))) > 0
-    _, blobs = cv2.connectedComponents(cv2.dilate(differs, _disc(COVERS.edge_gap)))
+    _, blobs = cv2.connectedComponents(cv2.dilate(differs, _disc(COVER_CHECK.edge_gap)))
     reaching: Array = np.isin(blobs, blobs[edge]).astype(np.uint8)
-    return reaching if reaching.mean() < COVERS.finger_area else np.zeros(clear.shape, np.uint8)
+    return (
+        reaching if reaching.mean() < COVER_CHECK.finger_area else np.zeros(clear.shape, np.uint8)
+    )
 
 
 def _covers(design: Array, seen: Array, clear: Array) -> Array:
     """The mask of the fingers and dice that seem to lie on the card."""
     gap = squares(seen - recoloured(design, seen, clear))
-    lit = recoloured(design, seen, clear & (gap <= np.quantile(gap[clear > 0], COVERS.uncovered)))
-    near = (COVERS.same_colour * _levels(lit, clear)[1]) ** 2
-    smooth = cv2.medianBlur(seen, COVERS.median)
+    lit = recoloured(
+        design, seen, clear & (gap <= np.quantile(gap[clear > 0], COVER_CHECK.uncovered))
+    )
+    near = (COVER_CHECK.same_colour * _levels(lit, clear)[1]) ** 2
+    smooth = cv2.medianBlur(seen, COVER_CHECK.median)
     cosine = summed(smooth * lit) / (cv2.sqrt(squares(smooth) * squares(lit)) + 1)
-    shadow = (cosine > np.cos(COVERS.shadow_angle)) & (summed(smooth) < summed(lit))
+    shadow = (cosine > np.cos(COVER_CHECK.shadow_angle)) & (summed(smooth) < summed(lit))
     foreign = ((squares(smooth - lit) > near) & ~shadow).astype(np.uint8)
-    foreign = cv2.morphologyEx(foreign, cv2.MORPH_CLOSE, _disc(COVERS.median))
+    foreign = cv2.morphologyEx(foreign, cv2.MORPH_CLOSE, _disc(COVER_CHECK.median))
     count, patches = cv2.connectedComponents(
-        cv2.morphologyEx(foreign, cv2.MORPH_OPEN, _disc(COVERS.solid))
+        cv2.morphologyEx(foreign, cv2.MORPH_OPEN, _disc(COVER_CHECK.solid))
     )
     covers: Array = np.zeros_like(clear)
     for patch in (patches == n for n in range(1, count)):
-        grown: Array = cv2.dilate(patch.astype(np.uint8), _disc(2 * COVERS.margin + 1))
+        grown: Array = cv2.dilate(patch.astype(np.uint8), _disc(2 * COVER_CHECK.margin + 1))
         alike = squares(smooth - np.median(smooth[patch], axis=0)) < near
         # Where a twin lacks a mark, the patch is of the colour that surrounds it.
-        outlined = alike[(grown > 0) & ~patch].mean() < COVERS.spilt
-        largest = COVERS.die_area if clear[patch].all() else COVERS.finger_area
-        if outlined and alike[patch].mean() > COVERS.uniform and patch.mean() < largest:
+        outlined = alike[(grown > 0) & ~patch].mean() < COVER_CHECK.spilt
+        largest = COVER_CHECK.die_area if clear[patch].all() else COVER_CHECK.finger_area
+        if outlined and alike[patch].mean() > COVER_CHECK.uniform and patch.mean() < largest:
             covers |= grown
     return covers
 
 
-def verify(design: Array, seen: Array, shown: Array, expect_twins: bool) -> Verdict:
+def verify(design: Array, seen: Array, shown: Array, expect_twins: bool) -> Verification:
     """Compares aligned, flattened cards in float BGR. `shown` masks the part that is in sight.
 
     Unless twins are expected, any difference that touches the card's edge is taken for a cover.
     """
-    clear, inner = np.zeros_like(shown), np.s_[PRINT.rim : -PRINT.rim, PRINT.rim : -PRINT.rim]
+    clear, inner = (
+        np.zeros_like(shown),
+        np.s_[PRINT_CHECK.rim : -PRINT_CHECK.rim, PRINT_CHECK.rim : -PRINT_CHECK.rim],
+    )
     clear[inner] = shown[inner]
-    if cv2.countNonZero(clear) < PRINT.min_pixels:
-        return Verdict(0.0, covered=True)
+    if cv2.countNonZero(clear) < PRINT_CHECK.min_pixels:
+        return Verification(0.0, covered=True)
     difference, shape = _compared(design, seen, clear)
-    if (whole := Verdict(difference)).chance >= VERDICTS.partly_seen:
+    if (whole := Verification(difference)).chance >= VERDICTS.partly_seen:
         return whole
     covers = _covers(design, seen, clear)
     if not expect_twins:
@@ -184,5 +192,5 @@ def verify(design: Array, seen: Array, shown: Array, expect_twins: bool) -> Verd
     rest = clear & (1 - covers)
     if not clear.sum() / 2 < rest.sum() < clear.sum():
         return whole
-    partly = Verdict(_compared(design, seen, rest)[0], covered=True)
+    partly = Verification(_compared(design, seen, rest)[0], covered=True)
     return partly if partly.chance > whole.chance else whole

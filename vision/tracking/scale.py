@@ -17,12 +17,12 @@ class CardLengthSettings:
     lying_s: float = 0.7  # a card in a hand drifts, and so is read afresh sooner than this
 
 
-CARD_LENGTHS = CardLengthSettings()
+SCALE_AGREEMENT = CardLengthSettings()
 
 
 def agreeing(lengths: Sequence[float]) -> list[float]:
     """The most that agree with one of them. In a tie the shorter win: a held card looks longer."""
-    most = CARD_LENGTHS.agreeing
+    most = SCALE_AGREEMENT.agreeing
     groups = ([n for n in lengths if 1 / most < n / one < most] for one in sorted(lengths))
     return max(groups, key=len, default=[])
 
@@ -41,5 +41,5 @@ class LyingCards:
             if card.kind == "card" and card.name != UNKNOWN
             if not (card.covered_by or card.under_arm)
         }
-        lying = [n for since, n in self._since.values() if time - since >= CARD_LENGTHS.lying_s]
+        lying = [n for since, n in self._since.values() if time - since >= SCALE_AGREEMENT.lying_s]
         return statistics.median(agreeing(lying)) if lying else None

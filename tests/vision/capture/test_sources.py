@@ -207,14 +207,14 @@ def test_libraries_are_told_to_keep_quiet_and_quick_before_they_load():
 
 
 def test_the_table_is_looked_at_only_when_it_has_changed_and_come_to_rest(recognizer):
-    table, lookout = StillLife((800, 450)), StillWatcher(recognizer)
+    table, watcher = StillLife((800, 450)), StillWatcher(recognizer)
     table.card("5S", -1.5, 0)
     before = table.photo()
     table.card("9D", 1.5, 0)
     after = table.photo()
 
     def see(picture, time):
-        seen = lookout.see(Frame(picture, time))
+        seen = watcher.see(Frame(picture, time))
         return seen and ([card.name for card in seen.things], bool(seen.moving))
 
     assert see(before, 0) == (["5S"], False)

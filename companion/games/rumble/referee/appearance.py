@@ -22,13 +22,13 @@ SIMILAR_COLOURS = {
 
 
 @dataclass(frozen=True)
-class AppearanceSettings:
+class MarkerLookSettings:
     similar_share: float = 0.3  # what the chance of a similar colour counts for
     teaching: float = 0.8  # the least confidence of a reading that is learnt from
     tint_spread: float = 10.0  # CIELAB units, between two markers whose colours have one name
 
 
-APPEARANCE = AppearanceSettings()
+MARKER_LOOKS = MarkerLookSettings()
 
 
 def _colour(marker: Thing) -> str:
@@ -38,7 +38,7 @@ def _colour(marker: Thing) -> str:
 def suits(marker: Thing, colour: str) -> float:
     """How well a reading suits a colour's name, from 0 to 1."""
     similar = sum(marker.names.get(other, 0.0) for other in SIMILAR_COLOURS[colour])
-    return marker.names.get(colour, 0.0) + APPEARANCE.similar_share * similar
+    return marker.names.get(colour, 0.0) + MARKER_LOOKS.similar_share * similar
 
 
 class Appearances:
@@ -53,12 +53,12 @@ class Appearances:
         old = self._learnt.get(player)
         # A START's own print passes for a marker of its colour, though for no plain one.
         printed = old and _colour(marker) == self._colours[player]
-        if marker.confidence >= (old.confidence if old and printed else APPEARANCE.teaching):
+        if marker.confidence >= (old.confidence if old and printed else MARKER_LOOKS.teaching):
             self._learnt[player] = marker
 
     def learn_if_nobodys(self, player: int, marker: Thing) -> None:
         """From a marker that stands where this player's should, if it was missed on its START."""
-        if player not in self._learnt and marker.confidence >= APPEARANCE.teaching:
+        if player not in self._learnt and marker.confidence >= MARKER_LOOKS.teaching:
             seats = range(len(self._colours))
             if all(self.likeness(marker, seat) < LIKELY for seat in seats):
                 self._learnt[player] = marker
@@ -72,7 +72,7 @@ class Appearances:
             return as_set_up
         twins = [each for each in others if _colour(each) == _colour(learnt)]
         nearest = min(_tint_gap(marker, each) for each in (learnt, *twins))
-        behind = (_tint_gap(marker, learnt) - nearest) / APPEARANCE.tint_spread
+        behind = (_tint_gap(marker, learnt) - nearest) / MARKER_LOOKS.tint_spread
         return max(as_set_up, suits(marker, _colour(learnt)) * math.exp(-behind))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from companion.engine.cards import WILD
 from companion.engine.entries import Entry
 from companion.engine.values import UNKNOWN
-from companion.games.rumble.referee.appearance import APPEARANCE, suits
+from companion.games.rumble.referee.appearance import MARKER_LOOKS, suits
 from companion.games.rumble.referee.board_search import BoardPose
 from companion.games.rumble.referee.confidence import INFERRED
 from companion.games.rumble.referee.grid import Grid
@@ -81,7 +81,7 @@ class DealReader:
         gap, at = grid.near(marker.place)[0]
         start, thing = self._tracks.markers.colours[player], marker.thing
         alike = suits(thing, start)
-        stranger = BOARD_DEAL.any_colour * (thing.confidence >= APPEARANCE.teaching)
+        stranger = BOARD_DEAL.any_colour * (thing.confidence >= MARKER_LOOKS.teaching)
         if at in grid.board.starts[start] and gap < MARKER_TRACKING.on_start:
             return BOARD_DEAL.on_own_start * max(alike, stranger)
         moved = gap < MARKER_TRACKING.on_space and self._card_taken(marker.place)
