@@ -95,7 +95,7 @@ COURSES = {
         HAND_READER,
         crops.hand_examples,
         Recipe(
-            size=(160, 160),
+            size=(192, 192),
             card_lengths=((22, 36), (28, 48)),
             softness=0.6,
             backs=0.3,
@@ -103,11 +103,11 @@ COURSES = {
             no_cards=0.3,
             pieces=0,
             arms=0.45,
-            grey=0.02,
+            grey=0,
         ),
         None,
-        steps=1000,
-        fresh=6,
+        steps=1700,
+        fresh=5,
     ),
 }
 

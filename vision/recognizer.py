@@ -10,14 +10,14 @@ from vision.decks.designs import Deck
 from vision.decks.enrolment import subject
 from vision.decks.piles import as_things, read_piles, whole_cards
 from vision.decks.splays import Surroundings
-from vision.detection.detector import Detection, Detector
+from vision.detection.detector import Detection, Detector, grouped, support
 from vision.detection.networks import WEIGHTS, Reader
-from vision.detection.scale_search import SCALES, ScaleSearch, search_scales
+from vision.detection.scale_search import SCALES, ScaleSearch, hand_passes, search_scales
 from vision.geometry.boxes import Array, Box, Cropper, outline_of
 from vision.geometry.occlusion import with_covers
 from vision.labels import FACE_READER, FACES, HAND_READER, INDEX_READER, PIECE_READER, UNKNOWN
 from vision.objects import cards, pieces
-from vision.objects.hands import Limb, read_hands
+from vision.objects.hands import HANDS, Limb, read_hands
 from vision.objects.indices import looks_mirrored, read_indices
 from vision.observation import Arm, Observation, Outline, Thing
 
@@ -129,11 +129,18 @@ class Recognizer:
         ]
         return sorted(whole, key=lambda each: -each.score)
 
+    def _hands_in(self, cropper: Cropper, found: ScaleSearch) -> list[Limb]:
+        """A hand's score is the mean of its best two passes, since little else shows in both."""
+        if length := found.card_length:
+            found = ScaleSearch(length, hand_passes(self.detector, cropper, length))
+        groups = grouped(found.all("hand"), HANDS.same_iou)
+        return self.limbs(cropper, [replace(g[0], score=support(g)) for g in groups], length)
+
     def _describe(
         self, cropper: Cropper, found: ScaleSearch, time: float, deck: Deck | None
     ) -> Observation:
         things = self.things(cropper, found, deck)
-        limbs = self.limbs(cropper, found.all("hand"), _trusted(found, things).card_length)
+        limbs = self._hands_in(cropper, _trusted(found, things))
         things = with_covers(things, [limb.arm for limb in limbs])
         any_card = any(thing.kind == "card" for thing in things)
         height, width = cropper.picture.shape[:2]

@@ -164,6 +164,11 @@ def piece_examples(rng: Random, shot: Scene) -> Iterator[Example]:
 def hand_examples(rng: Random, shot: Scene) -> Iterator[Example]:
     hands = [label for label in shot.labels if label.kind == "hand"]
     loose = [_on_print(rng, shot, shot.card_length * rng.uniform(0.7, 3))]
+    # Hands are often cut by the picture's edge, and that must be no sign of one.
+    side = len(shot.picture)
+    x, y = rng.sample([rng.uniform(0, side), side * rng.choice([0.1, 0.9])], 2)
+    length = shot.card_length * rng.uniform(1, 3)
+    loose.append(Box(x, y, length, length, rng.uniform(0, 7)))
     others = [label.box for label in shot.labels if label.kind in ("card", "back")] + shot.decoys
     for label in hands:
         box = replace(label.box, length=max(label.box.width, label.box.length))
@@ -172,9 +177,14 @@ def hand_examples(rng: Random, shot: Scene) -> Iterator[Example]:
             yield Example(box.turned(-quarters * math.pi / 2), {"kind": "hand", "wrist": wrist}, 2)
         part = rng.uniform(0.25, 0.45) * box.length
         loose.append(Box(box.x, box.y, part, part, rng.uniform(0, 7)).moved(*box.axes[1] * -part))
-        forearm = box.moved(*box.axes[1] * box.length * rng.uniform(1, 1.8))
-        if 0 < min(forearm.x, forearm.y) < max(forearm.x, forearm.y) < len(shot.picture):
-            loose.append(forearm.turned(rng.randrange(4) * math.pi / 2))
-    for box in [*rng.sample(others, min(2, len(others))), *loose]:
+        forearm = box.moved(*box.axes[1] * box.length * rng.uniform(0.85, 1.7))
+        if min(forearm.center) > 0 and max(forearm.center) < side:
+            loose += [
+                replace(forearm, length=box.length * rng.uniform(0.6, 1.1)).turned(
+                    rng.randrange(4) * math.pi / 2
+                )
+                for _ in range(2)
+            ]
+    for box in [*rng.sample(others, min(1, len(others))), *loose]:
         if _apart(box, hands, 0.7):
             yield Example(box, {"kind": "nothing"}, 2)

@@ -156,3 +156,8 @@ def grouped(
         else:
             home.append(found)
     return groups
+
+
+def support(group: list[Detection]) -> float:
+    """The mean of a group's two best scores. A real thing is found in more than one pass."""
+    return sum(each.score for each in group[:2]) / 2

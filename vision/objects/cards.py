@@ -20,9 +20,10 @@ from vision.observation import LEAST_CHANCE, LIKELY
 class CardSettings:
     """What counts as a card. Scores are the detector's, and chances the readers'."""
 
-    max_aspect: float = 2.1  # length over width of a whole card; a longer box is a strip
+    max_aspect: float = 2.2  # length over width of a whole card; a longer box is a strip
     min_length: float = 0.62  # of a whole card, in card lengths
-    phone_aspect: float = 1.8  # a longer box with no index is a phone
+    phone_aspect: float = 1.8  # a longer box with no index is a phone, unless it is plainly a card
+    slim_score: float = 0.72  # at which it is
     min_credit: float = 0.3  # a plain back can pass for a board's empty space
     back_score: float = 0.8  # at which the detector is believed about that
     faint_score: float = 0.15  # of a region that bears a joker's star out
@@ -249,7 +250,7 @@ def _is_card(region: CardRegion, cards: list[StandardCard]) -> bool:
             and covered
         )
     believed = region.chance("nothing") < LIKELY or region.plain_back
-    shaped = box.length < CARDS.phone_aspect * box.width
+    shaped = box.length < CARDS.phone_aspect * box.width or region.score > CARDS.slim_score
     return (
         region.score > CARDS.lone_score
         and believed

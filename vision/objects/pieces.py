@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.detection.detector import Detection, grouped
+from vision.detection.detector import Detection, grouped, support
 from vision.detection.networks import Answers, Reader
 from vision.geometry.boxes import Array, Box, Cropper, outline_of
 from vision.labels import FACES, PIECE_READER, UNKNOWN
@@ -70,7 +70,7 @@ def read_piece(reader: Reader, cropper: Cropper, found: list[Detection]) -> Thin
     scores = [max((f.score for f in found if f.kind == kind), default=0) for kind in _KINDS[:2]]
     die, marker = answers["kind"][:2] * np.add(scores, PIECES.kind_floor)
     supports = PIECES.least_support, PIECES.full_support
-    belief = np.interp(_support(found), supports, (PIECES.least_belief, 1))
+    belief = np.interp(support(found), supports, (PIECES.least_belief, 1))
     belief *= chance * max(die, marker) / (die + marker)
     outline = outline_of(box.corners)
     if marker > die:
@@ -83,11 +83,6 @@ def read_piece(reader: Reader, cropper: Cropper, found: list[Detection]) -> Thin
     values = values * np.where(np.arange(1, 7) == pips, PIECES.counted_odds, 1)
     names = _likeliest("value", values / values.sum() * belief)
     return Thing("die", outline, names, outline, pips=pips)
-
-
-def _support(found: list[Detection]) -> float:
-    """A real piece is found at more than one scale; a pip or a letter seldom is."""
-    return sum(each.score for each in found[:2]) / 2
 
 
 def _likeliest(head: str, chances: Array) -> dict[str, float]:
@@ -103,7 +98,7 @@ def read_pieces(
     groups = (
         group
         for group in grouped(found, PIECES.same_iou)
-        if _support(group) >= PIECES.least_support
+        if support(group) >= PIECES.least_support
         if not any(
             c.score > group[0].score and c.box.overlap(group[0].box) > LIKELY for c in oblong
         )
