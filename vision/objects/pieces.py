@@ -18,7 +18,7 @@ class PieceSettings:
     """What counts as a die or a marker. Support is the mean of the detector's two best scores."""
 
     same_iou: float = 0.3  # of two boxes of one piece
-    part: float = 0.5  # a box under this share of a piece's width, and on it, is a pip or a head
+    nested: float = 0.55  # a box with this share of it in another is a pip or a head of that piece
     least_support: float = 0.2
     full_support: float = 0.6  # with less, a name is given with less confidence
     least_belief: float = 0.75  # the factor for that at `least_support`
@@ -113,9 +113,7 @@ def read_pieces(
 
 
 def _nested(one: Box, other: Box) -> bool:
-    small, large = sorted((one, other), key=lambda box: box.length)
-    much_smaller = small.length < PIECES.part * large.length
-    return large.holds(small.center, 0 if much_smaller else PIECES.part - 1)
+    return one.shared_area(other) > PIECES.nested * min(one.area, other.area)
 
 
 def _box(thing: Thing) -> Box:

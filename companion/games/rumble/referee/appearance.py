@@ -67,6 +67,9 @@ class Appearances:
         """How well a reading suits a player's marker, from 0 to 1."""
         own, learnt = self._colours[player], self._learnt.get(player)
         others = [each for seat, each in self._learnt.items() if seat != player]
+        rivals = {_colour(each) for each in others} - {_colour(learnt) if learnt else own}
+        if _colour(marker) in rivals and marker.confidence >= MARKER_LOOKS.teaching:
+            return 0.0
         as_set_up = 0.0 if own in map(_colour, others) and learnt else suits(marker, own)
         if not learnt:
             return as_set_up

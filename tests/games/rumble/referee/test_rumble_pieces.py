@@ -156,3 +156,14 @@ def test_the_scale_follows_a_camera_that_is_raised_in_play():
         table.turn(*turn)
     table.watch(lambda seen: zoomed(seen, 0.55) if seen.time > raised else seen)
     assert table.moves == FAIR[:6] and table.quiet
+
+
+def test_a_marker_that_is_read_twice_is_not_also_a_rivals():
+    def doubled(seen):
+        blues = [t for t in seen.all("marker") if t.name == "blue"]
+        heads = (replace(t, names={"blue": 0.85}, extent=t.extent[::-1]) for t in blues)
+        return replace(seen, things=(*seen.things, *heads))
+
+    turns = [(0, 2, (0, 9)), (1, 2, (4, 9)), (0, 1, (1, 9)), (1, 2, (4, 7))]
+    table = played(turns, markers=("blue", "green"))
+    assert table.watch(doubled).moves == turns and table.quiet
