@@ -10,14 +10,14 @@ from vision.decks.designs import Deck
 from vision.decks.enrolment import subject
 from vision.decks.piles import as_things, read_piles, whole_cards
 from vision.decks.splays import Surroundings
-from vision.detection.detector import Detection, Detector, grouped, support
+from vision.detection.detector import Detection, Detector
 from vision.detection.networks import WEIGHTS, Reader
 from vision.detection.scale_search import SCALES, ScaleSearch, hand_passes, search_scales
 from vision.geometry.boxes import Array, Box, Cropper, outline_of
 from vision.geometry.occlusion import with_covers
 from vision.labels import FACE_READER, FACES, HAND_READER, INDEX_READER, PIECE_READER, UNKNOWN
 from vision.objects import cards, pieces
-from vision.objects.hands import HANDS, Limb, read_hands
+from vision.objects.hands import Limb, read_hands
 from vision.objects.indices import looks_mirrored, read_indices
 from vision.observation import Arm, Observation, Outline, Thing
 
@@ -84,10 +84,10 @@ class Recognizer:
         )
 
     def limbs(
-        self, cropper: Cropper, hands: list[Detection], card_length: float | None, turns: int = 4
+        self, cropper: Cropper, hands: list[Detection], card_length: float | None, thorough: bool
     ) -> list[Limb]:
         """The hands among these detections, each with its arm and its edge of the picture."""
-        return read_hands(self._hands, cropper, hands, card_length, turns)
+        return read_hands(self._hands, cropper, hands, card_length, thorough)
 
     def piece_at(self, cropper: Cropper, found: Detection) -> Thing | None:
         """The die or marker, if any, that something other than the detector proposes."""
@@ -108,7 +108,9 @@ class Recognizer:
                 )
                 seen.append(Thing("card", showing, card.names, whole))
             seen.sort(key=lambda card: card.center)
-        scaled = _trusted(found, seen)
+        # With no named card to go by, the scale may be wrong, and every pass counts.
+        named = any(card.name != UNKNOWN for card in seen)
+        scaled = found if named else replace(found, card_length=None)
         small = pieces.read_pieces(
             self._pieces, cropper, scaled.all("die", "marker"), scaled.all("card", "back")
         )
@@ -129,20 +131,18 @@ class Recognizer:
         ]
         return sorted(whole, key=lambda each: -each.score)
 
-    def _hands_in(self, cropper: Cropper, found: ScaleSearch) -> list[Limb]:
-        """A hand's score is the mean of its best two passes, since little else shows in both."""
-        if length := found.card_length:
-            found = ScaleSearch(length, hand_passes(self.detector, cropper, length))
-        groups = grouped(found.all("hand"), HANDS.same_iou)
-        return self.limbs(cropper, [replace(g[0], score=support(g)) for g in groups], length)
+    def _hands_in(self, cropper: Cropper, found: ScaleSearch, length: float | None) -> list[Limb]:
+        """With no card's `length` to go by, the coarse passes must do."""
+        passes = hand_passes(self.detector, cropper, length) if length else found.passes
+        return self.limbs(cropper, ScaleSearch(length, passes).all("hand"), length, thorough=True)
 
     def _describe(
         self, cropper: Cropper, found: ScaleSearch, time: float, deck: Deck | None
     ) -> Observation:
         things = self.things(cropper, found, deck)
-        limbs = self._hands_in(cropper, _trusted(found, things))
-        things = with_covers(things, [limb.arm for limb in limbs])
         any_card = any(thing.kind == "card" for thing in things)
+        limbs = self._hands_in(cropper, found, found.card_length if any_card else None)
+        things = with_covers(things, [limb.arm for limb in limbs])
         height, width = cropper.picture.shape[:2]
         return Observation(
             time,
@@ -152,12 +152,6 @@ class Recognizer:
             tuple(Arm(outline_of(limb.hand.corners), limb.edge, limb.confidence) for limb in limbs),
             tuple(outline_of(limb.arm.corners) for limb in limbs),
         )
-
-
-def _trusted(found: ScaleSearch, things: list[Thing]) -> ScaleSearch:
-    """With no named card to go by, the scale may be wrong, and every pass counts."""
-    named = any(thing.kind == "card" and thing.name != UNKNOWN for thing in things)
-    return found if named else replace(found, card_length=None)
 
 
 def _mirrored(seen: Observation) -> Observation:

@@ -13,7 +13,7 @@ from vision.geometry.boxes import Array, Box, Cropper, Window
 
 # How long a card may be in a pass, in pixels, for its detections of a kind to count.
 USEFUL = {"card": (55, 240), "back": (55, 240), "index": (85, 280)}
-USEFUL |= {"marker": (70, 280), "die": (70, 280), "hand": (30, 100)}
+USEFUL |= {"marker": (70, 280), "die": (70, 280), "hand": (30, 130)}
 
 Credit = Callable[[Box], float]
 
@@ -29,7 +29,7 @@ class ScaleSettings:
     trusted_card_px: tuple[int, int] = (48, 250)  # card lengths at which a box measures the scale
     fine_card_px: int = 160  # a card's length in the fine pass
     turned_card_px: int = 120  # and in the one that is turned a quarter
-    hand_card_px: tuple[int, int] = (48, 75)  # the same two, in the passes for hands
+    hand_card_px: tuple[int, ...] = (48, 75, 100)  # in the passes for hands
     small_card_px: int = 58  # shorter cards get one more pass
     enlarged_card_px: int = 70  # their length in it
     clear_score: float = 0.5  # of a card that counts towards the scale
@@ -171,8 +171,8 @@ def fine_passes(
 
 
 def hand_passes(detector: Detector, cropper: Cropper, length: float) -> list[DetectorPass]:
-    """Two small passes, in which a hand beside cards of `length` pixels has its best size."""
+    """Small passes, in which a hand beside cards of `length` pixels has its best size."""
     return [
-        detect_at_scale(detector, cropper, card_px / length, turned=bool(n))
+        detect_at_scale(detector, cropper, card_px / length, turned=n % 2 == 0)
         for n, card_px in enumerate(SCALES.hand_card_px)
     ]

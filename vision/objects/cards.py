@@ -62,6 +62,7 @@ class NamingSettings:
     face_weight: float = 0.5  # the middle of a card is weaker evidence than its corners
     face_floor: float = 0.05  # is added to each chance from the middle
     presence_bonus: float = 0.2  # is added to an index's presence
+    odd_joker: float = 0.85  # the factor for a joker whose face does not look like one
     second_copy: float = 0.02  # odds: a deck holds each card once, so a twin is mostly a misread
 
 
@@ -237,6 +238,14 @@ def _believable(card: StandardCard, usual_index: float) -> bool:
     return sized and first.presence > CARDS.lone_presence and first.names.max() > CARDS.lone_chance
 
 
+def _stray_print(card: StandardCard, cards: list[StandardCard], length: float) -> bool:
+    """Whether a joker is only a mark on lace or a tag: no whole card, and none to cover it."""
+    if not card.indices[0].joker or (card.region and card.region.kinds):
+        return False
+    others = (other.visible().center for other in cards if other is not card)
+    return all(math.dist(card.visible().center, other) > length for other in others)
+
+
 def _is_card(region: CardRegion, cards: list[StandardCard]) -> bool:
     """Whether a region with no index in it is one more card."""
     box = region.box
@@ -287,7 +296,10 @@ def _name_by_indices(cards: list[StandardCard]) -> None:
     for card, logs, column in zip(cards, evidence, columns, strict=True):
         chances = np.exp(logs)
         chances[[c for c in columns if c != column and c < len(FACES) - 1]] *= NAMING.second_copy
-        card.names = _likeliest(chances / chances.sum())
+        chances /= chances.sum()
+        if card.region and card.region.kinds and card.region.chance("joker") < LIKELY:
+            chances[-1] *= NAMING.odd_joker
+        card.names = _likeliest(chances)
 
 
 def _name_by_face(region: CardRegion) -> dict[str, float]:
@@ -310,6 +322,7 @@ def assemble(
     cards = _absorb_strays(cards)
     sure = [index.box.length for index in indices if index.presence > CARDS.lone_presence]
     cards = [card for card in cards if _believable(card, float(np.median(sure or [length / 5])))]
+    cards = [card for card in cards if not _stray_print(card, cards, length)]
     _name_by_indices(cards)
     taken = {id(card.region) for card in cards}
     for region in sorted(regions, key=lambda region: (region.kinds is None, -region.score)):

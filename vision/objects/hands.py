@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.detection.detector import Detection, grouped
+from vision.detection.detector import Detection, grouped, support
 from vision.detection.networks import Reader
 from vision.geometry.boxes import Array, Box, Cropper
 from vision.labels import HAND_READER
@@ -41,15 +41,20 @@ def _odds(chance: float) -> float:
 
 
 def read_hands(
-    reader: Reader, cropper: Cropper, found: list[Detection], card_length: float | None, turns: int
+    reader: Reader,
+    cropper: Cropper,
+    found: list[Detection],
+    card_length: float | None,
+    thorough: bool,
 ) -> list[Limb]:
     """The hands that the detector and the reader together think likely, surest first.
 
-    Each is read in so many quarter `turns`. `card_length` is in the pixels of `found`.
+    `card_length` is in the pixels of `found`. A `thorough` reading has several passes to go on, and
+    takes a hand's best two boxes every way up; a quick one takes one crop.
     """
     least, most = (n * card_length for n in HANDS.lengths) if card_length else (0, math.inf)
     sized = (each for each in found if least < each.box.length < most)
-    read = [_read(reader, cropper, best, turns) for best, *_ in grouped(sized, HANDS.same_iou)]
+    read = [_read(reader, cropper, group, thorough) for group in grouped(sized, HANDS.same_iou)]
     limbs: list[Limb] = []
     for limb in sorted(read, key=lambda limb: -limb.confidence):
         if limb.confidence > LIKELY and not any(_part_of(limb, surer) for surer in limbs):
@@ -57,13 +62,16 @@ def read_hands(
     return limbs
 
 
-def _read(reader: Reader, cropper: Cropper, found: Detection, turns: int) -> Limb:
-    ways = [found.box.turned(quarter * math.pi / 2) for quarter in range(4)]
-    readings = reader.read([cropper.crop(way, HAND_READER) for way in ways[:turns]])
-    odds = _odds(float(np.mean([each["kind"][0] for each in readings]))) * _odds(found.score)
-    wrist = sum(np.roll(each["wrist"], quarter) for quarter, each in enumerate(readings))
+def _read(reader: Reader, cropper: Cropper, group: list[Detection], thorough: bool) -> Limb:
+    best = group[0]
+    ways = [f.box.turned(quarter * math.pi / 2) for f in group[:2] for quarter in range(4)]
+    readings = reader.read([cropper.crop(way, HAND_READER) for way in ways[: 8 if thorough else 1]])
+    chance = float(np.mean([each["kind"][0] for each in readings]))
+    # Both networks learnt from the same scenes, so they count as one witness and not as two.
+    odds = math.sqrt(_odds(chance) * _odds(support(group) if thorough else best.score))
+    wrist = sum(np.roll(each["wrist"], quarter) for quarter, each in enumerate(readings[:4]))
     arm, edge = _arm(ways[int(np.argmax(wrist))], cropper.picture)
-    return Limb(found.box, arm, edge, round(odds / (1 + odds), 3))
+    return Limb(best.box, arm, edge, round(odds / (1 + odds), 3))
 
 
 def _part_of(limb: Limb, other: Limb) -> bool:

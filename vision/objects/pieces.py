@@ -20,7 +20,9 @@ class PieceSettings:
     same_iou: float = 0.3  # of two boxes of one piece
     nested: float = 0.55  # a box with this share of it in another is a pip or a head of that piece
     least_support: float = 0.2
-    full_support: float = 0.6  # with less, a name is given with less confidence
+    # With less, a name is given with less confidence. A marker has no pips to bear it out.
+    full_die_support: float = 0.6
+    full_marker_support: float = 1.0
     least_belief: float = 0.75  # the factor for that at `least_support`
     least_chance: float = 0.8  # the reader's, that it is a piece of either kind
     kind_floor: float = 0.15  # is added to the detector's score for each kind, to weigh the two
@@ -69,8 +71,8 @@ def read_piece(reader: Reader, cropper: Cropper, found: list[Detection]) -> Thin
     # A die that shows one pip is much like a cube with a glint on it, so the detector has a say.
     scores = [max((f.score for f in found if f.kind == kind), default=0) for kind in _KINDS[:2]]
     die, marker = answers["kind"][:2] * np.add(scores, PIECES.kind_floor)
-    supports = PIECES.least_support, PIECES.full_support
-    belief = np.interp(support(found), supports, (PIECES.least_belief, 1))
+    full = PIECES.full_marker_support if marker > die else PIECES.full_die_support
+    belief = np.interp(support(found), (PIECES.least_support, full), (PIECES.least_belief, 1))
     belief *= chance * max(die, marker) / (die + marker)
     outline = outline_of(box.corners)
     if marker > die:

@@ -135,7 +135,10 @@ class CoarsePass:
         searched, found = self.search(frame, active, length)
         rough, share = _coarse_picture(frame, length)
         reaches = self._recognizer.limbs(
-            rough, [_scaled(f, share) for f in found if f.kind == "hand"], length * share, turns=1
+            rough,
+            [_scaled(f, share) for f in found if f.kind == "hand"],
+            length * share,
+            thorough=False,
         )
         # Where an arm that was taken for the table has left, nothing new has come.
         foreign = changed & motion.changed(self._old_background, small, tremble)
