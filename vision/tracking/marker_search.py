@@ -11,6 +11,7 @@ import numpy as np
 
 from vision.detection.detector import Detection
 from vision.geometry.boxes import Array, Box, Window
+from vision.labels import UNKNOWN
 from vision.objects.pieces import in_lab
 from vision.observation import Thing
 from vision.recognizer import Recognizer
@@ -52,9 +53,11 @@ class MarkerSearch:
         self, things: list[Thing], coarse: CoarseFrame, region: Array, window: Window
     ) -> Iterator[Thing]:
         """The known markers that `things` lack, and that stand in the thumbnail mask `region`."""
-        pieces = [thing for thing in things if thing.kind != "card"]
-        taken = [Box.fit(np.array(piece.outline)) for piece in pieces]
-        for name in sorted(self._known.keys() - {p.name for p in pieces if p.kind == "marker"}):
+        missing = self._known.keys() - {thing.name for thing in things if thing.kind == "marker"}
+        # A named card has pips and pictures in every colour, so there the detector must do.
+        others = (t for t in things if missing and (t.kind != "card" or t.name != UNKNOWN))
+        taken = [Box.fit(np.array(thing.outline)) for thing in others]
+        for name in sorted(missing):
             for box in _spots(self._known[name], coarse, region, window):
                 if any(other.holds(box.center) for other in taken):
                     continue

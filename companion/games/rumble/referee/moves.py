@@ -141,7 +141,10 @@ class MoveReader:
     ) -> MoveHypothesis:
         space = self._tracks.spaces[to]
         seen_late = card_gone and 0 < marker.first - space.since < MOVES.same_reach_s
-        t = space.since if seen_late else marker.first
+        # A hand that came after the card had gone is the one that brought the marker.
+        place, after = self._tracks.grid.places[to], space.since + MOVES.lag_s
+        brought_later = seen_late and self._tracks.arms.visits(place, after, marker.first)
+        t = space.since if seen_late and not brought_later else marker.first
         move = MoveHypothesis(marker.player, origin, to, t - MOVES.lag_s, marker=marker)
         unseen_since = space.shows is Shows.NOTHING or space.had_card < marker.first
         if to in self._log.state.cards and unseen_since:
