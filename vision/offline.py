@@ -1,7 +1,10 @@
 """Keeps the libraries from reporting usage or downloading. Call before importing them."""
 
 import os
+from contextlib import suppress
+from importlib import import_module
 
+from PIL import Image
 from platformdirs import user_cache_path
 
 
@@ -10,6 +13,7 @@ def silence_onnxruntime() -> None:
 
 
 def silence_ultralytics() -> None:
+    """Also imports it, if it is installed, to undo a change that it makes to Pillow."""
     silence_onnxruntime()
     settings = user_cache_path("railbird") / "ultralytics"
     settings.mkdir(parents=True, exist_ok=True)
@@ -19,3 +23,8 @@ def silence_ultralytics() -> None:
         YOLO_VERBOSE="false",
         YOLO_CONFIG_DIR=str(settings),
     )
+    # It would try to install a plug-in for every file that is no picture.
+    opener = Image.open
+    with suppress(ImportError):
+        import_module("ultralytics")
+    Image.open = opener

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 
 from vision.decks.designs import Deck
-from vision.decks.enrolment import subject
+from vision.decks.enrolment import card_shaped, subject
 from vision.decks.piles import as_things, read_piles, whole_cards
 from vision.decks.splays import Surroundings
 from vision.detection.detector import Detection, Detector
@@ -24,10 +24,12 @@ from vision.observation import Arm, Observation, Outline, Thing
 
 @dataclass(frozen=True)
 class RecognizerSettings:
-    """The least probabilities at which a reading is believed."""
+    """Probabilities are the least at which a reading is believed."""
 
     standard_card: float = 0.7  # that a card is a standard one, by the face reader
     mirrored_name: float = 0.9  # of a name read in the flipped picture, to call the camera mirrored
+
+    second_turn: float = 35.0  # degrees by which a lesson is turned, if no card shows in it
 
 
 RECOGNIZER = RecognizerSettings()
@@ -48,7 +50,7 @@ class Recognizer:
     def observe(self, picture: Array, time: float = 0.0, deck: Deck | None = None) -> Observation:
         """Every card, marker, die and arm in a BGR picture. Cards are standard, or of `deck`."""
         cropper = Cropper(picture)
-        found = self._search_scales(cropper)
+        found = self._search_scales(cropper, faint=bool(deck))
         if not deck and looks_mirrored(self._indices, cropper, found.all("index")):
             flipped = Cropper(cv2.flip(picture, 1))
             seen = self._describe(flipped, self._search_scales(flipped), time, None)
@@ -63,12 +65,26 @@ class Recognizer:
     def whole_cards(self, picture: Array, closely: bool = True) -> list[Detection]:
         """The cards of any deck that lie whole in sight, surest first."""
         cropper = Cropper(picture)
-        return self._whole_cards(cropper, self._search_scales(cropper, closely))
+        return self._whole_cards(cropper, self._search_scales(cropper, closely, faint=True))
 
     def subject(self, picture: Array) -> Box | None:
         """The box of the one card that a photo was taken of."""
+        box = self._subject(picture)
+        if box and card_shaped(box):
+            return box
+        # Boxes are poor at one diagonal, where half a card can pass for the whole.
+        height, width = picture.shape[:2]
+        turn = cv2.getRotationMatrix2D((width / 2, height / 2), RECOGNIZER.second_turn, 1)
+        again = self._subject(
+            cv2.warpAffine(picture, turn, (width, height), borderMode=cv2.BORDER_REPLICATE)
+        )
+        if not (again and card_shaped(again)):
+            return box
+        return Box.fit(cv2.transform(again.corners[None], cv2.invertAffineTransform(turn))[0])
+
+    def _subject(self, picture: Array) -> Box | None:
         cropper = Cropper(picture)
-        found = self._search_scales(cropper)
+        found = self._search_scales(cropper, faint=True)
         whole = [
             each for each in self._whole_cards(cropper, found) if each.score > SCALES.clear_score
         ]
@@ -116,9 +132,11 @@ class Recognizer:
         )
         return pieces.sorted_out(seen, small, found.card_length)
 
-    def _search_scales(self, cropper: Cropper, closely: bool = True) -> ScaleSearch:
+    def _search_scales(
+        self, cropper: Cropper, closely: bool = True, faint: bool = False
+    ) -> ScaleSearch:
         return search_scales(
-            self.detector, cropper, partial(cards.credit, self._faces, cropper), closely
+            self.detector, cropper, partial(cards.credit, self._faces, cropper), closely, faint
         )
 
     def _whole_cards(self, cropper: Cropper, found: ScaleSearch) -> list[Detection]:

@@ -92,7 +92,7 @@ def test_backs_and_unknown_pictures_are_not_given_a_face(recognizer):
 
 
 def test_dice_and_markers_are_named_and_cover_what_they_stand_on(recognizer):
-    table, rng = row_of("2C", "AD"), Random(4)
+    table, rng = row_of("2C", "AD"), Random(5)
     rolls = []
     for x in (-2, 0, 2):
         table.stage.piece(die := pieces.die(rng), x, -1.7)

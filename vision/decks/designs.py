@@ -197,8 +197,11 @@ class Deck:
             poses.append(pose_of(replace(box, width=length / self.aspect, length=length).corners))
         hinted = ((name, pose_of(corners)) for name, corners in hints)
         featured = (self._proposer.by_features(cropper, pose) for pose in poses)
+        # Round plain art the detector's box is often too wide, and there are no features to go by.
+        narrowed = pose_of(replace(box, width=box.length / self.aspect).corners)
+        slid, last = (self._proposer.by_sliding(cropper, pose) for pose in (rough, narrowed))
         fitting = []
-        for name, guess in chain(hinted, self._proposer.by_sliding(cropper, rough), *featured):
+        for name, guess in chain(hinted, slid, *featured, last):
             if (found := self._alignment(cropper, name, guess)).fit > MATCHING.good_fit:
                 return found
             if found.fit >= MATCHING.min_fit:

@@ -170,11 +170,13 @@ def cut_out(picture: Array, box: Box, others: Sequence[Box] = ()) -> Array:
     )
 
 
+def card_shaped(box: Box) -> bool:
+    return SUBJECT.aspects[0] < box.length / box.width < SUBJECT.aspects[1]
+
+
 def subject(cards: list[Detection], hints: list[Detection]) -> Box | None:
     """The box of the plainest of some whole `cards`. `hints` are every pass's card detections."""
-    shaped = [
-        f for f in hints if SUBJECT.aspects[0] < f.box.length / f.box.width < SUBJECT.aspects[1]
-    ]
+    shaped = [f for f in hints if card_shaped(f.box)]
     # A busy cloth can leave only faint finds, but two that agree are a card.
     agreed = [
         f for f in shaped if sum(f.box.overlap(g.box) > SUBJECT.agreeing_iou for g in hints) > 1
@@ -204,8 +206,8 @@ def subject(cards: list[Detection], hints: list[Detection]) -> Box | None:
 def face_in(picture: Array, card: Box | None) -> Array | None:
     """The rectified `card`, or the whole picture if it has been cut to the card already."""
     short, long = sorted(picture.shape[:2])
-    card_shaped = SUBJECT.aspects[0] < long / short < SUBJECT.aspects[1]
-    if card_shaped and card and card.area > SUBJECT.fills_photo * short * long:
+    cut_to_shape = SUBJECT.aspects[0] < long / short < SUBJECT.aspects[1]
+    if cut_to_shape and card and card.area > SUBJECT.fills_photo * short * long:
         upright = (
             picture if picture.shape[0] == long else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
         )

@@ -33,6 +33,7 @@ class ScaleSettings:
     small_card_px: int = 58  # shorter cards get one more pass
     enlarged_card_px: int = 70  # their length in it
     clear_score: float = 0.5  # of a card that counts towards the scale
+    faint_score: float = 0.25  # plain art looks much like a sheet of paper
 
 
 SCALES = ScaleSettings()
@@ -99,14 +100,16 @@ def detect_at_scale(
     )
 
 
-def _card_length(passes: list[DetectorPass], credit: Credit) -> float | None:
+def _card_length(
+    passes: list[DetectorPass], credit: Credit, score: float = SCALES.clear_score
+) -> float | None:
     """The median length of the clearly seen cards, with large and sure ones counting most."""
     least, most = SCALES.trusted_card_px
     cards: list[tuple[Box, float]] = [
         (found.box, found.score)
         for one_pass in passes
         for found in one_pass.found
-        if found.kind in ("card", "back") and found.score > SCALES.clear_score
+        if found.kind in ("card", "back") and found.score > score
         if least <= found.box.length * one_pass.scale <= most
     ]
     if not cards:
@@ -131,11 +134,12 @@ def _scale_for_small_cards(passes: list[DetectorPass], most: float) -> float | N
 
 
 def search_scales(
-    detector: Detector, cropper: Cropper, credit: Credit, closely: bool = True
+    detector: Detector, cropper: Cropper, credit: Credit, closely: bool = True, faint: bool = False
 ) -> ScaleSearch:
     """Coarse passes that find the card length and, if `closely`, fine ones at that scale.
 
     `credit` gives the belief, from 0 to 1, that a box is a card: a tablecloth can have large ones.
+    With `faint`, unclear cards will do if there are no others, as for a deck that vouches for them.
     """
     side = max(cropper.picture.shape[:2])
     passes = [
@@ -143,6 +147,8 @@ def search_scales(
         for coarse_side in SCALES.coarse_sides
     ]
     length = _card_length(passes, credit)
+    if faint and length is None:
+        length = _card_length(passes, credit, SCALES.faint_score)
     if not closely:
         if scale := _scale_for_small_cards(passes, SCALES.last_side / side):
             passes.append(detect_at_scale(detector, cropper, scale))

@@ -1,5 +1,6 @@
 """Names dice and markers."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import cv2
@@ -31,6 +32,7 @@ class PieceSettings:
     unconfirmed: float = 0.85  # the factor for a value that the count of pips does not bear out
     die_sizes: tuple[float, float] = (0.1, 0.45)  # in card lengths
     marker_sizes: tuple[float, float] = (0.12, 0.58)
+    most_alike: int = 16  # markers of one colour: more are the spots of a cloth
     card_middle: float = 0.5  # of its size: there an ornament can pass for an unreadable die
 
 
@@ -111,7 +113,8 @@ def read_pieces(
     for piece in sorted(read, key=lambda each: (each.kind != "die", -each.confidence)):
         if not any(_nested(_box(piece), _box(other)) for other in pieces):
             pieces.append(piece)
-    return pieces
+    alike = Counter(next(iter(piece.names)) for piece in pieces if piece.kind == "marker")
+    return [piece for piece in pieces if alike[next(iter(piece.names))] <= PIECES.most_alike]
 
 
 def _nested(one: Box, other: Box) -> bool:

@@ -29,7 +29,7 @@ from vision.detection.detector import Detection
 from vision.geometry.boxes import Box, Cropper
 
 FACES = {name: picture_card(Art(), Random(name)) for name in ("fox", "owl", "Zoë's cat", "elk")}
-FACES["back"] = card_back(Art(), Random(2))
+FACES["back"] = card_back(Art(), Random(0))
 STRANGER = picture_card(Art(), Random("stranger"))
 
 

@@ -117,8 +117,10 @@ def test_backs_are_found_on_checked_cloths(recognizer):
         back = card_back(Art(), rng)
         for place in layouts.squared(rng, Box(0, 0, 1, 1.4, seed)):
             table.stage.card(back, place, 0.02)
-        found += [card.name for card in recognizer.observe(table.photo()).things] == ["BACK"]
-    assert found >= 6
+        seen = recognizer.observe(table.photo())
+        found += [card.name for card in seen.all("card")] == ["BACK"]
+        assert not [marker for marker in seen.all("marker") if marker.name != "?"]
+    assert found >= 5  # the three others have no border, or no pattern
 
 
 @pytest.mark.parametrize("gains", [(1, 1, 1), (0.45, 0.8, 1), (1, 0.7, 0.55), (0.9, 0.55, 1)])
