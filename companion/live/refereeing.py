@@ -173,6 +173,7 @@ class Refereeing:
         if (run := self._current()) and not run.ended:
             run.ended = True
             run.judge(FilmEnd())
+            run.status = replace(run.status, prompt=run.copy.refereed.referee.prompt)
 
     def stop(self) -> None:
         """Any later frame goes to a new referee, which picks the game up from the log and table."""

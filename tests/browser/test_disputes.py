@@ -65,7 +65,8 @@ def test_an_illegal_steal_is_flagged_replayed_and_put_back(start_server, open_pa
     expect(totals).to_have_text(list(map(str, truth["scores"])), timeout=FILM_PATIENCE_MS)
     assert [event["foul"] for event in server.state()["events"] if event["foul"]] == [foul["foul"]]
     tap(sheet(page), "Put it back")
-    expect(totals.nth(foul["player"])).not_to_have_text(str(truth["scores"][foul["player"]]))
+    # Whose total moves depends on whether the film has reached the count of the leftovers.
+    expect(totals).not_to_have_text(list(map(str, truth["scores"])))
     assert "put-back" in [event["verdict"] for event in server.state()["events"]]
     tap(sheet(page), "Undo the ruling")
     expect_totals([page], *truth["scores"])
