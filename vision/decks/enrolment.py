@@ -25,6 +25,7 @@ class EdgeSettings:
     shadow: float = 0.03  # the breadth of the card's shadow
     # a card's width and length with it, over those without
     with_shadow: tuple[float, float] = (1.08, 1.06)
+    cut_off: float = 0.01  # a side that is no further inside the picture is out of it
     min_gradient: float = 1.2  # grey levels a step
     min_share: float = 0.1  # of the strongest gradient near by
     over_grain: int = 4  # times the table's own grain
@@ -125,10 +126,15 @@ def _patch(picture: Array, box: Box) -> Box:
 
 def _corners(picture: Array, box: Box) -> Array:
     corners = box.corners
+    middles = (corners + np.roll(corners, -1, 0)) / 2
+    inside = np.minimum(middles, picture.shape[1::-1] - middles).min(1)
     for search in CARD_EDGES.searches:
         sides = [
             _edge(picture, corners[n], corners[(n + 1) % 4], search, box.width) for n in range(4)
         ]
+        # A side that runs off the picture has no edge, and print would pass for one.
+        for n in np.flatnonzero(inside < CARD_EDGES.cut_off * box.width):
+            sides[n] = sides[n - 2] - sides[n - 2].mean(0) + middles[n]
         lines = [np.cross(np.append(one, 1), np.append(other, 1)) for one, other in sides]
         meetings = np.array([np.cross(lines[n - 1], lines[n]) for n in range(4)])
         corners = meetings[:, :2] / meetings[:, 2:]

@@ -63,6 +63,7 @@ class NamingSettings:
     face_floor: float = 0.05  # is added to each chance from the middle
     presence_bonus: float = 0.2  # is added to an index's presence
     odd_joker: float = 0.85  # the factor for a joker whose face does not look like one
+    surest_back: float = 0.85  # any bold picture may be some deck's back
     second_copy: float = 0.02  # odds: a deck holds each card once, so a twin is mostly a misread
 
 
@@ -304,9 +305,14 @@ def _name_by_indices(cards: list[StandardCard]) -> None:
 
 def _name_by_face(region: CardRegion) -> dict[str, float]:
     if region.plain_back or (region.back and region.kinds is None):
-        return {BACK: round(region.score, 3)}
-    if region.chance("back") > LIKELY:
-        return {BACK: round(region.chance("back"), 3)}
+        return {BACK: round(min(region.score, NAMING.surest_back), 3)}
+    back, picture = region.chance("back"), region.chance("picture")
+    if (
+        region.back and back > picture / 2
+    ):  # the reader wavers between the two; the detector decides
+        back += picture / 2
+    if back > LIKELY:
+        return {BACK: round(min(back, NAMING.surest_back), 3)}
     if region.names is None or region.chance("picture") > LIKELY:
         return {UNKNOWN: round(region.chance("picture") or region.score, 3)}
     # Pips alone are a hint; a joker may have nothing else.

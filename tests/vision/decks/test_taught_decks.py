@@ -20,6 +20,7 @@ from datasets.scenes.faces import Face, cut_out
 from datasets.scenes.picture_cards import card_back, picture_card
 from datasets.scenes.still_life import StillLife
 from vision.capture.photos import save_photo
+from vision.decks import enrolment
 from vision.decks.designs import MATCHING, Deck
 from vision.decks.enrolment import subject
 from vision.decks.piles import read_piles
@@ -243,3 +244,11 @@ def test_a_splay_that_is_found_as_one_wide_card_is_read_from_its_end(deck):
     wide = Detection("card", Box(400, 300, 170, 228, np.pi / 2), 0.9)
     (pile,) = read_piles(deck, Cropper(table.photo()), [wide], Surroundings(), 170)
     assert [next(iter(layer.names)) for layer in pile] == ["owl"] * 5
+
+
+def test_a_lesson_that_runs_off_the_photo_keeps_its_shape():
+    table = StillLife((400, 480), 440)
+    table.card("JD", 0, 0.08)
+    (card,) = (label.box for label in table.stage.labels() if label.kind == "card")
+    height, width = enrolment.cut_out(table.photo(), card).shape[:2]
+    assert height / width == pytest.approx(table.deck.aspect, rel=0.03)
