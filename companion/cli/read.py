@@ -134,12 +134,14 @@ class _Job:
             raise Refusal(f"{video} is being read: give --draw another name.")
         if not self.as_json:
             click.echo(f"{video}:")
-        said = ""
+        said: list[tuple[str, str]] | None = None
         with writing_film(drawn) if drawn else nullcontext() as add:
             for frame, seen in held_on_table(self.recognizer, self.deck, str(video)):
                 if self.as_json:
                     click.echo(json.dumps({"t": round(seen.time, 3)} | as_data(video, seen)))
-                elif said != (said := "; ".join(in_words(replace(seen, arms=())))):
-                    click.echo(f"  {seen.time:6.1f} s  {said}")
+                elif said != (said := sorted((thing.kind, thing.name) for thing in seen.things)):
+                    click.echo(
+                        f"  {seen.time:6.1f} s  {'; '.join(in_words(replace(seen, arms=())))}"
+                    )
                 if add:
                     add(Frame(marked_up(frame.picture, seen), frame.time))

@@ -12,7 +12,7 @@ from vision.capture.video import Frame, looks
 from vision.decks.designs import Deck
 from vision.geometry.boxes import Box
 from vision.labels import FACES, UNKNOWN
-from vision.observation import Observation, Thing
+from vision.observation import LIKELY, Observation, Thing
 from vision.recognizer import Recognizer
 from vision.tracking.board_tracks import BoardTracks
 from vision.tracking.pile_tracks import PileTracks
@@ -50,7 +50,8 @@ class Persistence:
                 carried[old] = time
         self._held = dict.fromkeys(resting, seen.time) | carried
         hidden = (replace(thing, covered_by=(), under_arm=True) for thing in carried)
-        return replace(seen, things=(*resting, *hidden))
+        hands = tuple(arm for arm in seen.arms if arm.confidence > LIKELY)  # and not mere motion
+        return replace(seen, things=(*resting, *hidden), arms=hands)
 
 
 def _replaces(new: Thing, old: Thing, standard: bool) -> bool:
