@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import cv2
@@ -134,6 +134,12 @@ class Box:
         """Intersection over union."""
         shared = self.shared_area(other)
         return shared / max(self.area + other.area - shared, 1e-6)
+
+
+@lru_cache(maxsize=256)  # most of a board is as it was
+def box_of(outline: Outline) -> Box:
+    """The box of a thing's four corners."""
+    return Box.fit(np.array(outline))
 
 
 class Cropper:

@@ -2,28 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
-from vision.geometry.boxes import Box
-from vision.observation import Outline, Thing
+from vision.geometry.boxes import Box, box_of
+from vision.observation import Thing
 
 COVERS = 0.15  # the share of the smaller of two things that must overlap
 COVER_REACH = 0.7  # card lengths between middles, beyond which nothing can overlap so much
 
 
-@lru_cache(maxsize=256)  # most of a board is as it was
-def _box(outline: Outline) -> Box:
-    return Box.fit(np.array(outline))
-
-
 def with_covers(things: Sequence[Thing], arms: Sequence[Box] = ()) -> list[Thing]:
     """The same things, with `covered_by` added to and `under_arm` set, from their overlaps."""
-    showing = [_box(thing.outline) for thing in things]
+    showing = [box_of(thing.outline) for thing in things]
     centers, linked = np.array([box.center for box in showing]), []
     for number, (thing, own) in enumerate(zip(things, showing, strict=True)):
-        extent, over = _box(thing.extent), set(thing.covered_by)
+        extent, over = box_of(thing.extent), set(thing.covered_by)
         near = np.linalg.norm(centers - extent.center, axis=1) < extent.length * COVER_REACH
         near[number] = False
         for n in np.flatnonzero(near).tolist() if thing.kind == "card" else ():

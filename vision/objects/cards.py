@@ -307,9 +307,8 @@ def _name_by_face(region: CardRegion) -> dict[str, float]:
     if region.plain_back or (region.back and region.kinds is None):
         return {BACK: round(min(region.score, NAMING.surest_back), 3)}
     back, picture = region.chance("back"), region.chance("picture")
-    if (
-        region.back and back > picture / 2
-    ):  # the reader wavers between the two; the detector decides
+    # Where the reader wavers between the two, the detector decides.
+    if region.back and back > picture / 2:
         back += picture / 2
     if back > LIKELY:
         return {BACK: round(min(back, NAMING.surest_back), 3)}

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.detection.detector import Detection, grouped, support
 from vision.detection.networks import Answers, Reader
-from vision.geometry.boxes import Array, Box, Cropper, outline_of
+from vision.geometry.boxes import Array, Box, Cropper, box_of, outline_of
 from vision.labels import FACES, PIECE_READER, UNKNOWN
 from vision.objects.pips import count_pips
 from vision.observation import LEAST_CHANCE, LIKELY, Thing, Tint
@@ -111,7 +111,7 @@ def read_pieces(
     pieces: list[Thing] = []
     # Dice come first, since their pips pass for markers.
     for piece in sorted(read, key=lambda each: (each.kind != "die", -each.confidence)):
-        if not any(_nested(_box(piece), _box(other)) for other in pieces):
+        if not any(_nested(box_of(piece.outline), box_of(other.outline)) for other in pieces):
             pieces.append(piece)
     alike = Counter(next(iter(piece.names)) for piece in pieces if piece.kind == "marker")
     return [piece for piece in pieces if alike[next(iter(piece.names))] <= PIECES.most_alike]
@@ -121,24 +121,22 @@ def _nested(one: Box, other: Box) -> bool:
     return one.shared_area(other) > PIECES.nested * min(one.area, other.area)
 
 
-def _box(thing: Thing) -> Box:
-    return Box.fit(np.array(thing.outline))
-
-
 def sorted_out(cards: list[Thing], pieces: list[Thing], card_length: float | None) -> list[Thing]:
     """A die seen close up passes for a card; beside real cards, pieces have their own size."""
-    dice = [_box(piece) for piece in pieces if piece.kind == "die"]
+    dice = [box_of(piece.outline) for piece in pieces if piece.kind == "die"]
 
     def is_die(card: Box) -> bool:
         return any(card.shared_area(die) > card.area / 2 for die in dice)
 
-    cards = [card for card in cards if card.name in FACES or not is_die(_box(card))]
+    cards = [card for card in cards if card.name in FACES or not is_die(box_of(card.outline))]
     if not card_length or all(card.name == UNKNOWN for card in cards):
         return cards + pieces
 
     def real(piece: Thing) -> bool:
-        box, unread = _box(piece), piece.kind == "die" and piece.name == UNKNOWN
-        printed = unread and any(_box(c).holds(box.center, PIECES.card_middle - 1) for c in cards)
+        box, unread = box_of(piece.outline), piece.kind == "die" and piece.name == UNKNOWN
+        printed = unread and any(
+            box_of(c.outline).holds(box.center, PIECES.card_middle - 1) for c in cards
+        )
         least, most = PIECES.die_sizes if piece.kind == "die" else PIECES.marker_sizes
         return least < box.length / card_length < most and not printed
 

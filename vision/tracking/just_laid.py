@@ -8,10 +8,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from vision.detection.scale_search import ScaleSearch, fine_passes
-from vision.geometry.boxes import Box
+from vision.geometry.boxes import Box, box_of
 from vision.observation import Thing
 from vision.recognizer import Recognizer
 from vision.tracking.coarse_frame import CLEARANCE, CoarseFrame
@@ -63,7 +61,7 @@ class JustLaid:
             thing
             for thing in self._recognizer.things(coarse.cropper, ScaleSearch(length, passes))
             if thing.kind == "card" and thing.confidence >= JUST_LAID.confidence
-            if _same(box, Box.fit(np.array(thing.outline)))
+            if _same(box, box_of(thing.outline))
         ]
 
 

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vision.detection.detector import Detection
-from vision.geometry.boxes import Array, Box, Window
+from vision.geometry.boxes import Array, Box, Window, box_of
 from vision.labels import UNKNOWN
 from vision.objects.pieces import in_lab
 from vision.observation import Thing
@@ -36,7 +36,7 @@ MARKER_SEARCH = MarkerSearchSettings()
 
 
 def _side(marker: Thing) -> float:
-    return Box.fit(np.array(marker.outline)).length
+    return box_of(marker.outline).length
 
 
 class MarkerSearch:
@@ -56,7 +56,7 @@ class MarkerSearch:
         missing = self._known.keys() - {thing.name for thing in things if thing.kind == "marker"}
         # A named card has pips and pictures in every colour, so there the detector must do.
         others = (t for t in things if missing and (t.kind != "card" or t.name != UNKNOWN))
-        taken = [Box.fit(np.array(thing.outline)) for thing in others]
+        taken = [box_of(thing.outline) for thing in others]
         for name in sorted(missing):
             for box in _spots(self._known[name], coarse, region, window):
                 if any(other.holds(box.center) for other in taken):

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.capture.video import Frame, looks
 from vision.decks.designs import Deck
-from vision.geometry.boxes import Box
+from vision.geometry.boxes import box_of
 from vision.labels import FACES, UNKNOWN
 from vision.observation import LIKELY, Observation, Thing
 from vision.recognizer import Recognizer
@@ -59,7 +59,7 @@ def _replaces(new: Thing, old: Thing, standard: bool) -> bool:
         return False
     unique = new.kind == "marker" or (standard and new.name in FACES[:-1])
     moved = unique and new.name == old.name != UNKNOWN
-    one, other = (Box.fit(np.array(thing.outline)) for thing in (new, old))
+    one, other = (box_of(thing.outline) for thing in (new, old))
     return moved or one.overlap(other) > PERSISTENCE.same_iou
 
 

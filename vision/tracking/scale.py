@@ -4,9 +4,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from vision.geometry.boxes import Box
+from vision.geometry.boxes import box_of
 from vision.labels import UNKNOWN
 from vision.observation import Thing
 
@@ -36,7 +34,7 @@ class LyingCards:
     def card_length(self, time: float, things: Sequence[Thing]) -> float | None:
         """In pixels, if any card is known to lie on the table at this time."""
         self._since = {
-            card: self._since.get(card) or (time, Box.fit(np.array(card.extent)).length)
+            card: self._since.get(card) or (time, box_of(card.extent).length)
             for card in things
             if card.kind == "card" and card.name != UNKNOWN
             if not (card.covered_by or card.under_arm)
